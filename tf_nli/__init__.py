@@ -1,0 +1,1 @@
+"""Ask a corpus of reviews a question: which entail it, contradict it, or are silent."""

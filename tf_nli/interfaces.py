@@ -1,0 +1,33 @@
+"""What corpora and benchmarks need of a model, stated without importing TensorFlow."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+
+class VectorModel(Protocol):
+    """An encoder and a head, seen as functions on NumPy arrays."""
+
+    @property
+    def dimension(self) -> int:
+        """The length of a vector."""
+
+    @property
+    def fingerprint(self) -> str:
+        """A hex digest of all that shapes a vector: weights, tokenizer, length limit, precision."""
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        """(n, dimension) vectors, in the order of `texts`. Shows no progress bar."""
+
+    def too_long(self, texts: Sequence[str]) -> NDArray[np.bool_]:
+        """Which texts `encode` would cut at the encoder's length limit."""
+
+    def compare(self, premises: Floats, hypotheses: Floats) -> Floats:
+        """(n, 3) probabilities. `hypotheses` is (n, dimension), or one (dimension,) for all."""
+
+    def score(self, premises: Floats, hypotheses: Floats) -> Floats:
+        """(n,) scalars: a scalar head's own value, else P(entailment) - P(contradiction)."""
