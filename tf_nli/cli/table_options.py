@@ -1,0 +1,47 @@
+"""The flags of every command that reads a table."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tf_nli.tables import ReadOptions
+
+
+def add_read_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading files (each is detected unless given)")
+    group.add_argument(
+        "--format",
+        type=str.lower,
+        choices=("csv", "tsv", "xlsx", "json", "jsonl", "parquet", "txt"),
+        help="the input's format; txt is one text a line",
+    )
+    group.add_argument("--encoding", metavar="NAME", help="such as utf-8, utf-16 or cp1252")
+    group.add_argument(
+        "--separator", metavar="CHAR", help="one character, or comma, semicolon, tab or pipe"
+    )
+    group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
+    group.add_argument(
+        "--header-row",
+        type=int,
+        metavar="N",
+        help="the line or row with the column names, counted from 1; 0 if there is none",
+    )
+    group.add_argument(
+        "--quoting",
+        type=str.lower,
+        choices=("yes", "no"),
+        help="whether double quotes enclose cells (yes) or are plain text (no)",
+    )
+
+
+def read_options(args: argparse.Namespace) -> "ReadOptions":
+    from tf_nli.tables import ReadOptions
+
+    return ReadOptions(
+        format=args.format,
+        encoding=args.encoding,
+        separator=args.separator,
+        sheet=args.sheet,
+        header_row=args.header_row,
+        quoting=None if args.quoting is None else args.quoting == "yes",
+    )
