@@ -1,0 +1,64 @@
+"""The flags that `query`, `predict` and `index` share."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from tf_nli.cli.table_options import read_options
+
+if TYPE_CHECKING:
+    from tf_nli.corpus.review_files import Reviews
+
+
+def add_model_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model",
+        default="reviews",
+        metavar="PRESET|DIR",
+        help="a preset's name or a saved model's folder (default: %(default)s)",
+    )
+
+
+def add_excel_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--excel-csv",
+        action="store_true",
+        help="write CSV as Italian Excel opens it: semicolons and decimal commas",
+    )
+
+
+def add_review_arguments(parser: argparse.ArgumentParser) -> None:
+    add_model_argument(parser)
+    parser.add_argument(
+        "--index", metavar="DIR", help="where vectors are kept (default: your cache folder)"
+    )
+    group = parser.add_argument_group("choosing the reviews (column flags can be repeated)")
+    for kind, meaning in (
+        ("text", "a column of reviews (default: found by name or content)"),
+        ("praise", "a column of what the writer liked"),
+        ("complaint", "a column of what the writer disliked"),
+    ):
+        group.add_argument(
+            f"--{kind}-column", action="append", default=[], metavar="NAME", help=meaning
+        )
+    group.add_argument(
+        "--sample", type=_positive, metavar="N", help="only N random rows, the same every time"
+    )
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above 0")
+    return int(text)
+
+
+def read_reviews(args: argparse.Namespace) -> "Reviews":
+    from tf_nli.corpus import review_files
+
+    return review_files.read_reviews(
+        args.files,
+        read_options(args),
+        text=args.text_column,
+        praise=args.praise_column,
+        complaint=args.complaint_column,
+        sample=args.sample,
+    )

@@ -1,0 +1,154 @@
+"""What a corpus said to some queries."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from tf_nli.classes import CLASSES
+from tf_nli.corpus import outputs, terminal
+from tf_nli.corpus.columns import FIELDS, add_columns
+from tf_nli.corpus.groups import By, count, group_rows
+from tf_nli.corpus.rules import Integers
+from tf_nli.errors import UserError
+from tf_nli.interfaces import Floats
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One query's answer, at 16 bytes a row. A row with no text has NaN and passage -1."""
+
+    wordings: tuple[str, ...]
+    probabilities: Floats
+    passage: Integers
+
+    def codes(self) -> NDArray[np.int8]:
+        return np.where(self.passage < 0, -1, self.probabilities.argmax(1)).astype(np.int8)
+
+
+class Answers:
+    """A label, probabilities and evidence for each row and query.
+
+    Methods that take a query's name need none when there is only one query.
+    """
+
+    def __init__(
+        self, reviews: pd.DataFrame, passages: np.ndarray, answers: Mapping[str, Answer]
+    ) -> None:
+        self._reviews = reviews
+        self._passages = passages
+        self._answers = answers
+
+    def __len__(self) -> int:
+        return len(self._reviews)
+
+    def __repr__(self) -> str:
+        return terminal.describe(self, examples=1)
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._answers)
+
+    @property
+    def reviews(self) -> pd.DataFrame:
+        """The rows that were asked."""
+        return self._reviews.copy(deep=False)
+
+    def wordings(self, name: str | None = None) -> tuple[str, ...]:
+        return self._answer(name).wordings
+
+    def probabilities(self, name: str | None = None) -> Floats:
+        """(rows, 3): entailment, neutral, contradiction. NaN for a row with no text."""
+        return self._answer(name).probabilities.copy()
+
+    def labels(self, name: str | None = None) -> pd.Series:
+        """Each row's most probable class, as a categorical. Missing for a row with no text."""
+        labels = pd.Categorical.from_codes(self._answer(name).codes(), pd.Index(CLASSES))
+        return pd.Series(labels, self._reviews.index, name="label")
+
+    def evidence(self, name: str | None = None) -> pd.Series:
+        """The passage that decided each row, exactly as written. None for a row with no text."""
+        passage = self._answer(name).passage
+        texts = np.full(len(self), None, object)
+        texts[passage >= 0] = self._passages[passage[passage >= 0]]
+        # As objects, all queries share one copy of each passage.
+        return pd.Series(texts, self._reviews.index, dtype=object, name="evidence", copy=False)
+
+    def clearest(
+        self, name: str | None = None, label: str = "entailment", limit: int = 5
+    ) -> pd.DataFrame:
+        """The surest distinct passages with a label: `position` (from 0), probability, evidence."""
+        if label not in CLASSES:
+            raise UserError(f"label is {label!r}; use one of {', '.join(CLASSES)}")
+        answer, code = self._answer(name), CLASSES.index(label)
+        rows = np.flatnonzero(answer.codes() == code)
+        found: dict[str, tuple[int, float, str]] = {}
+        for row in rows[np.argsort(-answer.probabilities[rows, code], kind="stable")]:
+            if len(found) >= limit:
+                break
+            text = self._passages[answer.passage[row]]
+            example = int(row), float(answer.probabilities[row, code]), text
+            found.setdefault(text.casefold().rstrip(".!"), example)
+        index = self._reviews.index[[example[0] for example in found.values()]]
+        columns = ["position", "probability", "evidence"]
+        return pd.DataFrame(list(found.values()), index, columns, dtype=object).astype(
+            {"position": int, "probability": float}
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """The input's columns, then five for each query: NAME:label to NAME:evidence."""
+        columns = {}
+        for name, answer in self._answers.items():
+            values = (
+                self.labels(name).reset_index(drop=True),
+                *answer.probabilities.T.copy(),
+                self.evidence(name).reset_index(drop=True),
+            )
+            columns |= {f"{name}:{field}": v for field, v in zip(FIELDS, values, strict=True)}
+        return add_columns(self._reviews, columns)
+
+    def summary(self, by: By = None, *, date_order: str | None = None) -> pd.DataFrame:
+        """Counts and shares, indexed by query and then by group. Shares are of rows with text.
+
+        Args:
+            by: A column or columns of the reviews, or a Series or DataFrame with the same index.
+                A column of dates groups by month.
+            date_order: "dmy" or "mdy", for dates such as 03/04/2025.
+        """
+        codes = {name: answer.codes() for name, answer in self._answers.items()}
+        return count(codes, group_rows(self._reviews, by, date_order))
+
+    def save(
+        self,
+        path: str | Path,
+        *,
+        by: By = None,
+        date_order: str | None = None,
+        language: str = "en",
+        title: str = "",
+        excel_csv: bool = False,
+    ) -> None:
+        """Writes .csv, .tsv, .jsonl or .parquet for programs, and .xlsx or .html for people.
+
+        Args:
+            by, date_order: The breakdown in a workbook or report, as in `summary`.
+            language: "en" or "it", for a workbook or report.
+            title: What a report says that the reviews are.
+            excel_csv: Write CSV as Italian Excel opens it.
+        """
+        groups = group_rows(self._reviews, by, date_order)
+        outputs.check_paths([path], excel_csv=excel_csv)
+        outputs.check_size(path, self._reviews, len(self.names), groups)
+        outputs.write(self, path, groups, language, title, excel_csv)
+
+    def _answer(self, name: str | None) -> Answer:
+        if name is None and len(self._answers) == 1:
+            name = self.names[0]
+        key = " ".join(str(name).split())
+        if name is None or key not in self._answers:
+            problem = "there are several queries" if name is None else f"no query is named '{name}'"
+            raise UserError(f"{problem}; name one of {', '.join(map(repr, self.names))}")
+        return self._answers[key]

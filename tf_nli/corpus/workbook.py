@@ -1,0 +1,106 @@
+"""The workbook for people: a summary, the reviews with a word a query, and the passages."""
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from tf_nli.classes import CLASSES, CONTRADICTION, ENTAILMENT
+from tf_nli.corpus.columns import add_columns, free_name
+from tf_nli.corpus.groups import SHARES, Groups
+from tf_nli.corpus.words import LANGUAGES, Words
+from tf_nli.tables import write_workbook
+
+if TYPE_CHECKING:
+    from tf_nli.corpus.answers import Answers
+
+log = logging.getLogger(__name__)
+
+MAX_ROWS = 1_048_575  # Excel's, less the header.
+MAX_COLUMNS = 16_384
+
+
+def reviews_sheet(columns: pd.Index) -> str | None:
+    """If these are the columns of one of our summary sheets, the sheet that has its reviews."""
+    for words in LANGUAGES.values():
+        if list(columns[:3]) == [words.question, words.wordings, words.reviews]:
+            return words.reviews
+    return None
+
+
+def write(answers: "Answers", path: str | Path, groups: Groups, words: Words) -> None:
+    wordings = [" | ".join(answers.wordings(name)) for name in answers.names]
+    summary = _counts(answers.summary(), words)
+    summary.insert(1, words.wordings, wordings)
+    sheets = {words.summary: summary}
+    if groups.columns:
+        sheets[words.breakdown] = _counts(answers.summary(groups), words)
+    sheets[words.reviews] = _reviews(answers, words)
+    sheets[words.passages] = _passages(answers, groups, words)
+    # Percentages go by column name on every sheet, so a user's namesake column must not match.
+    percent = [words.confidence, *(f"{word} %" for word in words.counted)]
+    own = sheets[words.reviews].columns
+    write_workbook(sheets, path, percent=[name for name in percent if name not in own])
+
+
+def _counts(summary: pd.DataFrame, words: Words) -> pd.DataFrame:
+    names = {"reviews": words.reviews}
+    for label, share, word in zip(CLASSES, SHARES, words.counted, strict=True):
+        names |= {label: word, share: f"{word} %"}
+    names["no_text"] = words.no_text
+    sheet = summary[list(names)].rename(columns=names).reset_index(drop=True)
+    for level, name in enumerate([words.question, *summary.index.names[1:]]):
+        values = [value or words.blank for value in summary.index.get_level_values(level)]
+        sheet.insert(level, free_name(str(name), sheet.columns), values)
+    return sheet
+
+
+def _reviews(answers: "Answers", words: Words) -> pd.DataFrame:
+    reviews = answers.reviews
+    columns: dict[str, Any] = {}
+    for name in answers.names:
+        # A query may share its name with a column of the user's own, such as a rating.
+        taken = [*columns, *(c for c in reviews if str(c).startswith(name) and _own(reviews[c]))]
+        columns[free_name(name, taken)] = answers.labels(name).array.rename_categories(words.answer)
+    return add_columns(reviews, columns)
+
+
+def _own(column: pd.Series | pd.DataFrame) -> bool:
+    """Whether a column is anything but the answers from an earlier workbook."""
+    values = {str(value) for value in column.dropna().to_numpy().ravel()} - {""}
+    return not any(values and values <= set(words.answer) for words in LANGUAGES.values())
+
+
+def _passages(answers: "Answers", groups: Groups, words: Words) -> pd.DataFrame:
+    """The evidence of every answer that is not neutral, surest first."""
+    most = MAX_ROWS // (2 * len(answers.names))
+    parts = []
+    for name in answers.names:
+        probabilities, labels = answers.probabilities(name), answers.labels(name).array.codes
+        evidence = answers.evidence(name).to_numpy()
+        for label in (ENTAILMENT, CONTRADICTION):
+            rows = np.flatnonzero(labels == label)
+            rows = rows[np.argsort(-probabilities[rows, label], kind="stable")]
+            if len(rows) > most:
+                log.warning(
+                    "the sheet %s has room for the surest %s of the %s '%s' passages of '%s'; "
+                    "a .csv has them all",
+                    *(words.passages, f"{most:,}", f"{len(rows):,}", words.answer[label], name),
+                )
+                rows = rows[:most]
+            part = {
+                words.question: name,
+                words.verdict: words.answer[label],
+                words.confidence: probabilities[rows, label].astype(float).round(4),
+                words.passage: pd.Series(evidence[rows], dtype=object),
+                words.row: rows + 2,
+            }
+            parts.append(pd.DataFrame(part))
+    sheet = pd.concat(parts, ignore_index=True)
+    keys = np.array(groups.keys, object).reshape(len(groups.keys), len(groups.columns))
+    group = groups.of_row[sheet[words.row].to_numpy() - 2]
+    for level, column in enumerate(groups.columns):
+        sheet[free_name(column, sheet.columns)] = pd.Series(keys[group, level], dtype=object)
+    return sheet
