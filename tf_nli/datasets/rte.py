@@ -22,6 +22,7 @@ from tf_nli.tables import read_text
 _AMPERSAND = re.compile(
     r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|&(#\d+;|#x[0-9a-fA-F]+;|\w+;)?", re.DOTALL
 )
+_ATTRIBUTE_DEFAULT = re.compile(r"""<!ATTLIST[^<>"']*["']""")
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)["']""")
 
 
@@ -114,6 +115,13 @@ def read_rte(
     text = read_text(path, encoding or _declared_encoding(path))
     # The text is decoded already. Blanking the declaration keeps the line numbers.
     text = re.sub(r"\A\s*<\?xml\s[^>]*>", lambda match: "\n" * match[0].count("\n"), text)
+    # Like an entity, one long default is copied into every element that lacks the attribute.
+    if default := _ATTRIBUTE_DEFAULT.search(text):
+        line = text.count("\n", 0, default.start()) + 1
+        raise UserError(
+            f"{path.name}, line {line}: XML attribute defaults are not accepted; "
+            "write the attributes on each pair"
+        )
     reader = _Reader(path.name)
     try:
         reader.parser.feed(_AMPERSAND.sub(_mend, text).encode("utf-8", "replace"))
