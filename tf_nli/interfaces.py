@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 
-class VectorModel(Protocol):
-    """An encoder and a head, seen as functions on NumPy arrays."""
+class VectorEncoder(Protocol):
+    """An encoder, seen as a function to NumPy arrays."""
 
     @property
     def dimension(self) -> int:
@@ -25,6 +25,10 @@ class VectorModel(Protocol):
 
     def too_long(self, texts: Sequence[str]) -> NDArray[np.bool_]:
         """Which texts `encode` would cut at the encoder's length limit."""
+
+
+class VectorModel(VectorEncoder, Protocol):
+    """An encoder and a head."""
 
     def compare(self, premises: Floats, hypotheses: Floats) -> Floats:
         """(n, 3) probabilities. `hypotheses` is (n, dimension), or one (dimension,) for all."""

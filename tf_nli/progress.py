@@ -1,15 +1,21 @@
 """Progress bars on standard error."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from tqdm.auto import tqdm
 
+_showing = ContextVar("showing", default=False)
 
-def progress(total: int | None, description: str, unit: str, initial: int = 0) -> Any:
-    """A bar with time left, for use in a `with`. It appears only once the work proves slow."""
+
+@contextmanager
+def progress(total: int | None, description: str, unit: str, initial: int = 0) -> Iterator[Any]:
+    """A bar with time left. It appears only once the work proves slow, and never inside another."""
     watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-    return tqdm(
+    with tqdm(
         total=total,
         initial=initial,
         desc=description,
@@ -18,4 +24,10 @@ def progress(total: int | None, description: str, unit: str, initial: int = 0) -
         mininterval=0.2 if watched else 30,  # A log file wants few lines.
         maxinterval=60,
         smoothing=0.05,
-    )
+        disable=_showing.get(),
+    ) as bar:
+        token = _showing.set(True)
+        try:
+            yield bar
+        finally:
+            _showing.reset(token)

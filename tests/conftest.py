@@ -1,0 +1,27 @@
+import os
+
+import pytest
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _private_cache(tmp_path_factory):
+    """No test touches the user's own indexes."""
+    os.environ["TF_NLI_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def tiny_checkpoint(tmp_path_factory):
+    """The folder of a tiny Sentence-BERT checkpoint."""
+    from tests.checkpoints import write_checkpoint
+
+    return write_checkpoint(tmp_path_factory.mktemp("tiny") / "encoder")
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tiny_checkpoint, tmp_path_factory):
+    """The folder of a saved model: the tiny encoder under an untrained dense head."""
+    import tf_nli
+
+    folder = tmp_path_factory.mktemp("tiny") / "model"
+    tf_nli.save(tf_nli.build_model(tiny_checkpoint, head_options={"units": [8]}), folder)
+    return folder

@@ -1,0 +1,140 @@
+"""`load`, `save`, and the model that `load` returns."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tf_nli.errors import UserError
+from tf_nli.interfaces import Floats
+from tf_nli.models.manifest import read_manifest
+from tf_nli.presets import DEFAULT, model_folder
+from tf_nli.progress import progress
+from tf_nli.texts import as_texts
+
+if TYPE_CHECKING:
+    from tf_nli.corpus import Corpus
+    from tf_nli.models.runtime import Runtime
+
+logger = logging.getLogger(__name__)
+
+_TEXTS_AT_ONCE = 1024
+
+
+class Model:
+    """An encoder and a head. Get one from `tf_nli.load`.
+
+    Probabilities are in the order entailment, neutral, contradiction. Texts may be a list, an
+    array, a pandas Series or one string; None and NaN count as no text.
+    """
+
+    def __init__(self, runtime: "Runtime", name: str) -> None:
+        self._runtime, self.name = runtime, name
+
+    def __repr__(self) -> str:
+        return f"<tf_nli.Model {self.name!r}>"
+
+    @property
+    def dimension(self) -> int:
+        """The length of a vector."""
+        return self._runtime.dimension
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for two models whose vectors can be mixed."""
+        return self._runtime.fingerprint
+
+    @property
+    def thresholds(self) -> tuple[float, float] | None:
+        """Where a scalar head divides its `score` into the classes; None for other heads."""
+        return self._runtime.thresholds
+
+    def to_keras(self, fine_tune: bool = False) -> Any:
+        """A copy as a Keras model like `build_model`'s, to train further and `tf_nli.save`."""
+        from tf_nli.models.network import copy_joined
+
+        return copy_joined(self._runtime.runner.encoder, self._runtime.head, fine_tune)
+
+    def index(self, reviews: Iterable[Any], **options: Any) -> "Corpus":
+        """Encodes the reviews once, ready for any number of queries. `Corpus` has the options."""
+        from tf_nli.corpus import Corpus
+
+        return Corpus(self, reviews, **options)
+
+    def encode(self, texts: Iterable[Any]) -> Floats:
+        """(n, dimension) vectors. A text past the encoder's limit is cut: see `too_long`."""
+        texts = as_texts(texts)
+        distinct = sorted(dict.fromkeys(texts), key=len)
+        vectors = np.empty((len(distinct), self.dimension), np.float32)
+        # Every block gets short and long texts alike, so that the time left is right.
+        blocks = -(-len(distinct) // _TEXTS_AT_ONCE)
+        with progress(len(distinct), "Encoding", "texts") as bar:
+            for start in range(blocks):
+                block = distinct[start::blocks]
+                vectors[start::blocks] = self._runtime.encode(block)
+                bar.update(len(block))
+        position = {text: i for i, text in enumerate(distinct)}
+        return vectors[[position[text] for text in texts]]
+
+    def too_long(self, texts: Iterable[Any]) -> NDArray[np.bool_]:
+        """Which texts the encoder reads only the start of."""
+        return self._runtime.too_long(as_texts(texts))
+
+    def compare(self, premises: Floats, hypotheses: Floats) -> Floats:
+        """(n, 3) probabilities from vectors: n premises, and n hypotheses or one for all."""
+        return self._runtime.compare(premises, hypotheses)
+
+    def score(self, premises: Floats, hypotheses: Floats) -> Floats:
+        """(n,) from vectors: a scalar head's own number, else P(entailment) - P(contradiction)."""
+        return self._runtime.score(premises, hypotheses)
+
+    def predict(self, premises: Iterable[Any], hypotheses: Iterable[Any]) -> Floats:
+        """(n, 3) probabilities, NaN for a pair that lacks a text. A bare string pairs with all."""
+        left, right = as_texts(premises, "premises"), as_texts(hypotheses, "hypotheses")
+        if isinstance(hypotheses, str):
+            if not hypotheses.strip():
+                raise UserError("the hypothesis is empty; write it as a statement")
+            right *= len(left)
+        elif isinstance(premises, str):
+            left *= len(right)
+        if len(left) != len(right):
+            raise UserError(
+                f"got {len(left)} premises and {len(right)} hypotheses; pass as many of each, "
+                "or one of them as a bare string"
+            )
+        whole = [i for i in range(len(left)) if left[i].strip() and right[i].strip()]
+        if lacking := len(left) - len(whole):
+            logger.warning("%d of %d pairs lack a text and get no answer", lacking, len(left))
+        texts = [left[i] for i in whole] + [right[i] for i in whole]
+        if cut := int(self.too_long(texts).sum()):
+            logger.warning(
+                "%d of %d inputs were cut at the encoder's length limit; query reads long texts "
+                "whole",
+                cut,
+                len(texts),
+            )
+        probabilities = np.full((len(left), 3), np.nan, np.float32)
+        probabilities[whole] = self.compare(*np.split(self.encode(texts), 2))
+        return probabilities
+
+
+def load(model: str | Path = DEFAULT) -> Model:
+    """A preset by name, or a saved model's folder. The first use downloads its encoder."""
+    folder = model_folder(model)
+    read_manifest(folder)  # A damaged model is refused before TensorFlow's slow import.
+
+    from tf_nli.models.runtime import Runtime
+    from tf_nli.models.storage import load_model
+
+    return Model(Runtime(*load_model(folder)), str(model))
+
+
+def save(network: Any, folder: str | Path) -> None:
+    """Saves a Keras model from `build_model` or `to_keras` as a folder that `load` opens."""
+    from tf_nli.models.network import parts
+    from tf_nli.models.storage import save_model
+
+    save_model(*parts(network), Path(folder).expanduser())

@@ -1,0 +1,70 @@
+"""Encoding many texts quickly: length-sorted batches under a token budget, on every core."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tf_nli.backend import tf
+from tf_nli.encoders.base import TextEncoder
+from tf_nli.encoders.tokenizers import pad
+from tf_nli.interfaces import Floats
+from tf_nli.parallel import on_every_core
+
+# A CPU is fastest when a batch's activations stay in its cache; a GPU wants to be filled.
+CPU_TOKENS, GPU_TOKENS = 768, 16_384
+
+
+def batches(lengths: Sequence[int], budget: int) -> Iterator[NDArray[np.intp]]:
+    """Positions, longest texts first, in groups that hold at most `budget` tokens when padded."""
+    order = np.argsort(lengths, kind="stable")[::-1]
+    start = 0
+    while start < len(order):
+        size = max(1, budget // lengths[order[start]])
+        yield order[start : start + size]
+        start += size
+
+
+class Runner:
+    """Calls an encoder on lists of strings.
+
+    `changes` is a digest of what training has changed in the pretrained weights, if anything.
+    """
+
+    def __init__(self, encoder: TextEncoder, changes: str = "") -> None:
+        self.encoder, self.changes, self.dimension = encoder, changes, encoder.dimension
+        gpu = bool(tf.config.list_logical_devices("GPU"))
+        self.budget = GPU_TOKENS if gpu else CPU_TOKENS
+
+    @cached_property
+    def fingerprint(self) -> str:
+        facts = [self.encoder.identity(), self.encoder.dtype_policy.name, self.changes]
+        return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
+
+    def too_long(self, texts: Sequence[str]) -> NDArray[np.bool_]:
+        return self.encoder.too_long(texts)
+
+    @cached_property
+    def _embed(self) -> Any:
+        ids, strings = tf.TensorSpec((None, None), tf.int32), tf.TensorSpec((None,), tf.string)
+        function = tf.function(lambda inputs: self.encoder.embed(inputs), autograph=False)
+        return function.get_concrete_function(ids if self.encoder.tokenizer else strings)
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        vectors = np.empty((len(texts), self.encoder.dimension), np.float32)
+        tokenizer, embed = self.encoder.tokenizer, self._embed
+        rows: list[Any] = (
+            tokenizer(texts) if tokenizer else [text.encode(errors="replace") for text in texts]
+        )
+        lengths = [len(row) if tokenizer else 2 + len(row) // 4 for row in rows]
+
+        def run(batch: NDArray[np.intp]) -> None:
+            inputs = [rows[i] for i in batch]
+            vectors[batch] = embed(tf.constant(pad(inputs) if tokenizer else inputs)).numpy()
+
+        on_every_core(run, list(batches(lengths, self.budget)))
+        return vectors

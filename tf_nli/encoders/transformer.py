@@ -1,0 +1,47 @@
+"""The BERT and XLM-R network, from token ids to a sentence vector."""
+
+from dataclasses import dataclass
+
+from tf_nli.backend import keras
+from tf_nli.layers.pooling import Pooling
+from tf_nli.layers.token_embedding import TokenEmbedding
+from tf_nli.layers.transformer_block import TransformerBlock
+from tf_nli.layers.unpad import Unpad
+
+
+@dataclass(frozen=True)
+class Architecture:
+    vocabulary: int
+    width: int
+    depth: int
+    heads: int
+    inner_width: int
+    max_positions: int
+    position_offset: int
+    epsilon: float
+    pooling: tuple[str, ...]
+    normalize: bool
+
+
+def transformer(shape: Architecture, dtype: str | None = None) -> keras.Model:
+    """(batch, length) ids, padded with -1, to float32 vectors. `dtype` is the blocks' policy."""
+    ids = keras.Input((None,), dtype="int32", name="ids")
+    places, rows = Unpad(name="unpad")(ids)
+    states = TokenEmbedding(
+        shape.vocabulary,
+        shape.width,
+        shape.max_positions,
+        shape.position_offset,
+        shape.epsilon,
+        dtype=dtype,
+        name="embedding",
+    )(ids, places)
+    for number in range(shape.depth):
+        states = TransformerBlock(
+            shape.heads, shape.inner_width, shape.epsilon, dtype=dtype, name=f"block_{number}"
+        )(states, places, rows)
+    pooled = [Pooling(mode, dtype="float32", name=mode)(states, rows) for mode in shape.pooling]
+    vector = pooled[0] if len(pooled) == 1 else keras.ops.concatenate(pooled, axis=-1)
+    if shape.normalize:
+        vector = keras.layers.UnitNormalization(dtype="float32")(vector)
+    return keras.Model(ids, vector, name="transformer")

@@ -1,0 +1,65 @@
+"""The functional model that joins an encoder and a head."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from tf_nli.backend import keras
+from tf_nli.encoders import TextEncoder, find_source, load_encoder
+from tf_nli.errors import UserError
+from tf_nli.heads import Head, head_kind
+from tf_nli.settings import require
+
+Output = Literal["probabilities", "logits", "score"]
+
+
+def join(encoder: TextEncoder, head: Head, output: Output = "probabilities") -> keras.Model:
+    texts = {name: keras.Input((), dtype="string", name=name) for name in ("premise", "hypothesis")}
+    outputs = head([encoder(texts["premise"]), encoder(texts["hypothesis"])])
+    return keras.Model(texts, outputs[output], name="nli")
+
+
+def copy_joined(encoder: TextEncoder, head: Head, fine_tune: bool) -> keras.Model:
+    """A network with weights of its own, since training the originals would outdate an index."""
+    copies = load_encoder(encoder.source), Head.from_config(head.get_config())
+    for copy, original in zip(copies, (encoder, head), strict=True):
+        for target, weight in zip(copy.weights, original.weights, strict=True):
+            target.assign(weight)
+    copies[0].trainable = fine_tune
+    return join(*copies)
+
+
+def parts(network: keras.Model) -> tuple[TextEncoder, Head]:
+    layers = getattr(network, "layers", [])
+    encoders = [layer for layer in layers if isinstance(layer, TextEncoder)]
+    heads = [layer for layer in layers if isinstance(layer, Head)]
+    if len(encoders) != 1 or len(heads) != 1 or len(layers) != 4:
+        raise UserError("this is not a model from tf_nli.build_model; use Keras's own save for it")
+    return encoders[0], heads[0]
+
+
+def build_model(
+    encoder: str | Path = "minilm",
+    head: str = "dense",
+    *,
+    encoder_options: Mapping[str, Any] | None = None,
+    head_options: Mapping[str, Any] | None = None,
+    fine_tune: bool = False,
+    output: Output = "probabilities",
+) -> keras.Model:
+    """A Keras model from {"premise": strings, "hypothesis": strings}, with an untrained head.
+
+    Args:
+        encoder: minilm, sbert, tfh, a Hugging Face name, a TF Hub URL, or a folder of either kind.
+        head: The name of a comparing algorithm.
+        encoder_options: Such as {"max_length": 64}.
+        head_options: Such as {"units": [256, 64]}.
+        fine_tune: Whether `fit` also trains the encoder.
+        output: (n, 3) "probabilities" or "logits", or the (n,) "score" that `RootLoss` takes.
+    """
+    outputs = ("probabilities", "logits", "score")
+    require(output in outputs, "output", " or ".join(outputs), output)
+    head_kind(head)  # Before a download.
+    text_encoder = load_encoder(find_source(encoder, encoder_options))
+    text_encoder.trainable = fine_tune
+    return join(text_encoder, Head(head, text_encoder.dimension, head_options), output)

@@ -1,0 +1,32 @@
+"""Turning what a Python caller passes as texts into a list of strings."""
+
+import numbers
+import sys
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tf_nli.errors import UserError
+
+
+def as_texts(values: Any, name: str = "texts") -> list[str]:
+    """A bare string is one text. None, NaN and pandas' NA become the empty string."""
+    if isinstance(values, str | bytes):
+        values = [values]
+    elif hasattr(values, "numpy") and callable(values.numpy):
+        values = values.numpy()
+    if getattr(values, "ndim", 1) != 1:
+        raise UserError(f"`{name}` has shape {values.shape}; pass one column of texts")
+    if not isinstance(values, Iterable) or isinstance(values, Mapping | set | frozenset):
+        raise UserError(f"`{name}` must be a text or a list of texts, not {type(values).__name__}")
+    return [v if type(v) is str else _as_text(v, name, i) for i, v in enumerate(values)]
+
+
+def _as_text(value: Any, name: str, position: int) -> str:
+    pandas = sys.modules.get("pandas")
+    if value is None or (pandas and (value is pandas.NA or value is pandas.NaT)):
+        return ""
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, str | numbers.Number):
+        return "" if value != value else str(value)
+    raise UserError(f"`{name}` holds a {type(value).__name__} at position {position}; pass texts")
