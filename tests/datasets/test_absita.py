@@ -38,3 +38,14 @@ def test_ids_that_a_spreadsheet_rounded_cannot_be_halved(absita):
 def test_it_is_not_training_data(absita):
     with pytest.raises(UserError, match="not sentence pairs"):
         load_pairs(absita('1;1;1;0;"Bene"'))
+
+
+def test_a_missing_sentence_column_is_named(tmp_path):
+    (tmp_path / "a.csv").write_text("sentence_id;staff_positive;frase\n1;0;Bene\n")
+    with pytest.raises(UserError, match="needs a column 'sentence'"):
+        load_pairs(tmp_path / "a.csv")
+
+
+def test_pairs_with_a_column_like_a_flag_are_still_pairs(tmp_path):
+    (tmp_path / "a.csv").write_text("sentence,claim,label,is_positive\na,b,neutral,1\n")
+    assert load_pairs(tmp_path / "a.csv", columns="sentence,claim,label").premises == ["a"]

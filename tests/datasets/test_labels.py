@@ -19,7 +19,7 @@ def mapped(values, order=None):
         (["YES", "NO", "Sì"], None, [0, 1, 0], True),
         (["entailment", "not_entailment", "Non-Entailment"], None, [0, 1, 1], True),
         (["YES", "NO", "UNKNOWN"], None, [0, 2, 1], False),
-        (["0", "1.0", "2", "-1"], ORDER, [2, 1, 0, -1], False),
+        (["0", "1.0", "2.000e+00", "-1"], ORDER, [2, 1, 0, -1], False),
         (["0", "neutral"], ORDER.split(","), [2, 1], False),
         (["1", "0"], "not_entailment,entailment", [0, 1], True),
         (["1", "0", "-1"], "1=entailment,0=neutral,-1=contradiction", [0, 1, 2], False),
@@ -36,6 +36,7 @@ def test_labels_map_by_name_or_by_a_stated_order(values, order, labels, two_way)
     [
         (["neutral", "maybe", "maybe"], None, "line 2: unknown label 'maybe'"),
         (["neutral", "0"], None, "line 2: .*bare number.*--label-order"),
+        (["0", "1-"], ORDER, "line 2: unknown label '1-'"),
         (["1", "2", "3"], ORDER, "line 3: unknown label '3'"),
         (["1", "0", "-1"], ORDER, "line 3: the label -1 could be a class"),
         (["yes", "neutral", "no"], None, "line 3: the label 'no' is two-way"),

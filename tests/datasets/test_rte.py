@@ -41,6 +41,10 @@ def test_the_published_layout_is_two_way_and_grouped_by_task(rte, encoding):
     assert (pairs.labels.tolist(), pairs.two_way, pairs.groups) == ([0, 1], True, ["IE", "QA"])
 
 
+def test_it_is_recognised_under_another_name(rte, tmp_path):
+    assert len(load_pairs(rte().rename(tmp_path / "download.txt"))) == 2
+
+
 def test_gzip_and_another_grouping(rte, tmp_path):
     (tmp_path / "rte.xml.gz").write_bytes(gzip.compress(rte().read_bytes()))
     assert load_pairs(tmp_path / "rte.xml.gz", by="length").groups == ["short", "long"]

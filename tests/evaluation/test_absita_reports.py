@@ -24,8 +24,8 @@ def test_map_and_micro_f1_beside_cosine(tmp_path):
     report = evaluate_aspects(WordModel(), DATA, QUERIES, index=tmp_path)
     clean, staff, wifi = report.queries.values()
     assert (clean.positives, clean.predicted, wifi.average_precision) == (2, 1, None)
-    # Each query ranks one match first, and the other with every row that it says nothing of.
-    assert staff.average_precision == pytest.approx((1 + 2 / 6) / 2)
+    # One match comes first and the other ties with three rows. The row with "non" comes last.
+    assert staff.average_precision == pytest.approx((1 + 2 / 5) / 2)
     assert report.map == pytest.approx((clean.average_precision + staff.average_precision) / 2)
     assert report.f1 == pytest.approx(2 * 2 / (4 + 2))
     assert report.cosine_map == pytest.approx((1 + 2 / 6) / 2)

@@ -2,6 +2,7 @@
 
 import argparse
 
+from tf_nli.cli.corpus_options import add_model_argument
 from tf_nli.cli.data_options import DATA_HELP, add_data_arguments, data_options
 
 
@@ -12,9 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DATA",
         help=f"{DATA_HELP} (the default split is validation); or RTE's XML, or ABSITA's CSV",
     )
-    parser.add_argument(
-        "--model", metavar="PRESET|DIR", default="reviews", help="default: %(default)s"
-    )
+    add_model_argument(parser)
     parser.add_argument(
         "--index", metavar="DIR", help="where vectors are kept (default: the user's cache)"
     )

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tf_nli.datasets.pair_tables import column_key
+from tf_nli.datasets.labels import label_key
+from tf_nli.datasets.pair_tables import HYPOTHESIS, column_key
 from tf_nli.errors import UserError
 from tf_nli.tables import ReadOptions, Table, read_table
 
@@ -18,6 +19,8 @@ log = logging.getLogger(__name__)
 HALVES = ("all", "development", "report")
 COLUMNS = ("sentence_id", "sentence")
 _FLAG = re.compile(r"(.+)(presence|positive|negative)")
+_TRUTH = dict.fromkeys(("1", "true", "vero", "yes", "si"), True)
+_TRUTH |= dict.fromkeys(("0", "false", "falso", "no"), False)
 _DETECT = ReadOptions()
 
 
@@ -74,31 +77,28 @@ class Absita:
 
 def is_absita(table: Table) -> bool:
     keys = {column_key(column) for column in table.frame}
-    return "sentence" in keys and any(_FLAG.fullmatch(key) for key in keys)
+    if keys & set(map(column_key, HYPOTHESIS)):
+        return False
+    return bool(keys & set(map(column_key, COLUMNS))) and any(map(_FLAG.fullmatch, keys))
 
 
 def _flags(table: Table, column: str, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
     values = table.texts(column)
-    flags = np.zeros(len(rows), bool)
-    for position, row in enumerate(rows):
-        value = values[row].strip().lower()
-        if re.fullmatch(r"1([.,]0*)?|true|vero|yes|s[iì]", value):
-            flags[position] = True
-        elif not re.fullmatch(r"0([.,]0*)?|false|falso|no", value):
-            raise UserError(
-                f"{table.where(int(row))}: {column} is {values[row][:40]!r}; make it 0 or 1"
-            )
-    return flags
+    meanings = {value: _TRUTH.get(label_key(value)) for value in set(values)}
+    for row in rows.tolist():
+        if meanings[values[row]] is None:
+            raise UserError(f"{table.where(row)}: {column} is {values[row][:40]!r}; make it 0 or 1")
+    return np.array([meanings[values[row]] for row in rows], bool)
 
 
 def table_absita(table: Table) -> Absita:
-    if not is_absita(table):
+    columns = {column_key(column): str(column) for column in table.frame}
+    gold = {f"{m[1]}_{m[2]}": columns[m[0]] for m in map(_FLAG.fullmatch, columns) if m}
+    if "sentence" not in columns or not gold:
         raise UserError(
             f"{table.source} is not laid out like ABSITA; it needs a column 'sentence' and "
             "0/1 columns such as cleanliness_positive"
         )
-    columns = {column_key(column): str(column) for column in table.frame}
-    gold = {f"{m[1]}_{m[2]}": columns[m[0]] for m in map(_FLAG.fullmatch, columns) if m}
     texts = table.texts(columns["sentence"])
     ids = table.texts(columns["sentenceid"]) if "sentenceid" in columns else [""] * len(texts)
     written = np.array([bool(text.strip()) for text in texts], bool)

@@ -26,16 +26,18 @@ _SPELLINGS = {
 }
 _MEANINGS = {word: meaning for meaning, words in _SPELLINGS.items() for word in words.split()}
 _MEANINGS |= dict.fromkeys(("", "-", "–", "—"), UNLABELLED)
-_INTEGER = re.compile(r"([+-]?\d{1,9})(?:[.,]0*)?")
+_INTEGER = re.compile(r"([+-]?\d{1,9})(?:[.,]0*)?(?:e[+-]?0+)?")  # NumPy saves 1 as 1.000e+00.
 _EXAMPLE = "--label-order entailment,neutral,contradiction"
 
 
-def _key(label: object) -> str:
+def label_key(label: object) -> str:
     """A label without its case, accents and separators; an integer in its shortest form."""
     text = unicodedata.normalize("NFKD", str(label)).casefold().replace("−", "-")
     text = "".join(c for c in text if unicodedata.category(c) not in ("Mn", "Cf")).strip()
     if number := _INTEGER.fullmatch(text):
         return str(int(number[1]))
+    if re.search(r"\d", text):  # Without its separators, "1-" would become another number.
+        return text
     return re.sub(r"[\s_'-]", "", text) or text
 
 
@@ -49,7 +51,9 @@ def parse_order(order: LabelOrder | None) -> dict[str, int]:
         items = order.split(",") if isinstance(order, str) else [str(item) for item in order]
         if all("=" in item for item in items):
             entries = [(item.rpartition("=")[0], item.rpartition("=")[2]) for item in items]
-        elif len(items) in (2, 3) and len({_MEANINGS.get(_key(i), i) for i in items}) == len(items):
+        elif len(items) in (2, 3) and len({_MEANINGS.get(label_key(i), i) for i in items}) == len(
+            items
+        ):
             entries = list(enumerate(items))
         else:
             raise UserError(
@@ -58,14 +62,14 @@ def parse_order(order: LabelOrder | None) -> dict[str, int]:
             )
     meanings: dict[str, int] = {}
     for value, name in entries:
-        if _key(name) not in _MEANINGS or not _key(name):
+        if label_key(name) not in _MEANINGS or not label_key(name):
             raise UserError(
                 f"the label order names an unknown class, {name!r}; use entailment, neutral, "
                 "contradiction or not_entailment"
             )
-        if _key(value) in meanings:
+        if label_key(value) in meanings:
             raise UserError(f"the label order gives {value!r} twice; give each value one class")
-        meanings[_key(value)] = _MEANINGS[_key(name)]
+        meanings[label_key(value)] = _MEANINGS[label_key(name)]
     return meanings
 
 
@@ -83,7 +87,7 @@ def map_labels(
 ) -> tuple[NDArray[np.int32], bool]:
     """Each value's class number, or UNLABELLED, and whether the labels are two-way."""
     stated = parse_order(order)
-    key_of = {value: _key(value) for value in set(values)}
+    key_of = {value: label_key(value) for value in set(values)}
     first_row: dict[str, int] = {}
     for row, value in enumerate(values):
         first_row.setdefault(key_of[value], row)

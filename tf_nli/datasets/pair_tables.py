@@ -100,7 +100,7 @@ def usable_pairs(
     # A row with nothing in it was never a pair, so it is not counted as one that was lost.
     incomplete = np.flatnonzero(filled.any(axis=0) & ~complete)
     undecided = int((complete & (classes == UNLABELLED)).sum())
-    kept = np.flatnonzero(complete & (classes != UNLABELLED))
+    kept = np.flatnonzero(complete & (classes != UNLABELLED)).tolist()
     if not len(kept):
         raise UserError(
             f"{name} has no labelled pair; a row needs a premise, a hypothesis and a label"

@@ -26,8 +26,19 @@ _ATTRIBUTE_DEFAULT = re.compile(r"""<!ATTLIST[^<>"']*["']""")
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)["']""")
 
 
+def _head(path: Path) -> bytes:
+    """Nothing for a pipe, which can be read only once."""
+    if not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(1024)
+
+
 def is_xml(path: Path) -> bool:
-    return path.name.lower().removesuffix(".gz").endswith(".xml")
+    """By its name, or by its root element, since browsers often save XML as .txt."""
+    if path.name.lower().removesuffix(".gz").endswith(".xml"):
+        return True
+    return bool(re.match(rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<entailment-corpus\b", _head(path)))
 
 
 def _mend(match: re.Match[str]) -> str:
@@ -97,10 +108,7 @@ class _Reader(ContentHandler):
 
 def _declared_encoding(path: Path) -> str | None:
     """A legacy encoding named in the declaration. Unicode is detected from the bytes themselves."""
-    if not path.is_file():
-        return None
-    with path.open("rb") as file:
-        declared = _DECLARED_ENCODING.match(file.read(200))
+    declared = _DECLARED_ENCODING.match(_head(path))
     name = declared[1].decode() if declared else "utf"
     return None if name.lower().startswith("utf") else name
 

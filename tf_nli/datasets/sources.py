@@ -1,5 +1,6 @@
 """From what a user names as data, a file or a data set, to the reader for it."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from tf_nli.datasets.labels import LabelOrder, parse_order
 from tf_nli.datasets.pairs import Pairs
 from tf_nli.errors import UserError
 from tf_nli.tables import ReadOptions, read_table
+
+log = logging.getLogger(__name__)
 
 _DETECT = ReadOptions()
 _EXPECTED = (*pair_tables.PREMISE, *pair_tables.HYPOTHESIS, *pair_tables.LABEL, *absita.COLUMNS)
@@ -49,12 +52,16 @@ def load_sources(
 
     def read(source: Path | catalog.Named) -> Pairs | Absita:
         if isinstance(source, catalog.Named):
+            if by not in (None, "genre", "language"):
+                log.warning("%s cannot be grouped by '%s'; give its file instead", source, by)
             return catalog.read_named(source, data_dir)
         if rte.is_xml(source):
             return rte.read_rte(source, options.encoding, label_order, by)
         named = columns.split(",") if isinstance(columns, str) else columns
         table = read_table(source, options, named or _EXPECTED)
-        if absita.is_absita(table):
+        if columns is None and absita.is_absita(table):
+            if by is not None:
+                log.warning("--by groups only sentence pairs, so not %s", table.source)
             return absita.table_absita(table)
         return pair_tables.table_pairs(table, label_order, columns, by)
 

@@ -66,7 +66,9 @@ def plot_histograms(
     for label, (name, colour) in enumerate(zip(classes, _COLOURS, strict=False)):
         own = scores[labels == label]
         legend = f"{name.replace('_', ' ')} ({len(own):,})"
-        axes.hist(own, bins, histtype="stepfilled", alpha=0.55, color=colour, label=legend)
+        # Outlines keep a class visible where another covers it.
+        style = {"facecolor": (colour, 0.2), "edgecolor": colour, "linewidth": 1.4}
+        axes.hist(own, bins, histtype="stepfilled", label=legend, **style)
     drawn = [t for t in (() if thresholds is None else thresholds) if np.isfinite(t)]
     for number, threshold in enumerate(drawn):
         legend = "_" if number else "thresholds: " + ", ".join(f"{t:.3g}" for t in drawn)

@@ -22,7 +22,7 @@ THESIS_TASKS = {
 }
 # The labels that count as "yes"; the first entry of a task is table 3.2's. There a neutral review
 # is on topic, although neutral is how a review says nothing, so the opposite reading is given too.
-_YES = {
+_YES: dict[str, list[tuple[str, ...]]] = {
     "topic": [("entailment", "neutral"), ("entailment", "contradiction")],
     "aspect": [("entailment",)],
     "general": [("entailment", "neutral")],
