@@ -1,0 +1,74 @@
+"""A table that remembers where each of its rows came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from tf_nli.errors import UserError
+from tf_nli.tables.cells import cell_text, listing
+from tf_nli.tables.names import name_key
+
+# Arrow keeps a million texts in one buffer, not in a million Python objects.
+TEXT = pd.StringDtype("pyarrow")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A run of rows from one file."""
+
+    prefix: str  # Such as "pairs.csv, line".
+    numbers: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Text formats give exact strings, "" where empty. The others keep their values' types."""
+
+    frame: pd.DataFrame
+    source: str
+    origins: tuple[Origin, ...] = field(default=(), repr=False)
+
+    def where(self, row: int) -> str:
+        """The place in the user's file of a row counted from 0, such as "pairs.csv, line 12"."""
+        rest = row
+        for origin in self.origins:
+            if rest < len(origin.numbers):
+                return f"{origin.prefix} {origin.numbers[rest]}"
+            rest -= len(origin.numbers)
+        return f"{self.source}, row {row + 1}"
+
+    def texts(self, column: str) -> list[str]:
+        return [cell_text(value) for value in self.frame[self.column(column)].tolist()]
+
+    def column(self, name: str) -> str:
+        """The column that a user means by `name`, whatever its case and padding."""
+        if name in self.frame.columns:
+            return name
+        found = [column for column in self.frame.columns if name_key(str(column)) == name_key(name)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise UserError(
+                f"{listing([name])} could be {listing(found)} in {self.source}; spell it exactly"
+            )
+        raise UserError(
+            f"{self.source} has no column {listing([name])}; choose among "
+            f"{listing(self.frame.columns)}"
+        )
+
+
+def text_series(texts: pa.Array | pa.ChunkedArray) -> pd.Series:
+    return pd.Series(pd.arrays.ArrowStringArray(texts.cast(pa.large_string())), copy=False)
+
+
+def typed_series(values: list[Any]) -> pd.Series:
+    """pandas's own inference would turn long ids into floats as soon as one is missing."""
+    types = set(map(type, values))
+    if types <= {str, type(None)}:
+        return text_series(pa.array(values, pa.large_string()))
+    if types in ({float}, {bool}) or (types == {int} and max(map(abs, values)) < 2**63):
+        return pd.Series(values)
+    return pd.Series(values, dtype=object)
