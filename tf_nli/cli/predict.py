@@ -39,8 +39,6 @@ def run(args: argparse.Namespace) -> None:
     paths = [] if args.output is None else [args.output]
     outputs.check_paths(paths, [args.pairs], args.excel_csv, FORMATS)
     pairs = read_pairs(args.pairs, read_options(args), args.premise_column, args.hypothesis_column)
-    for path in paths:
-        outputs.check_fits(path, len(pairs.premises), pairs.table.frame.shape[1] + 4)
 
     from tf_nli import api
 

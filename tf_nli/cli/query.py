@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> None:
     reviews = corpus_options.read_reviews(args)
     groups = group_rows(reviews.table, args.by, args.date_order)
     for path in args.output:
-        outputs.check_size(path, reviews.table.frame, len(queries), groups)
+        outputs.check_size(path, len(reviews.table.frame))
     breakdown_unsaved = args.by and not any(map(outputs.shows_groups, args.output))
     if breakdown_unsaved and "-" in args.output:
         raise UserError("with -o - there is nowhere to show --by; add -o with .xlsx or .html")

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 
 from tf_nli.classes import CLASSES
 from tf_nli.corpus import outputs, terminal
-from tf_nli.corpus.columns import FIELDS, add_columns
+from tf_nli.corpus.columns import add_columns
 from tf_nli.corpus.groups import By, count, group_rows
 from tf_nli.corpus.rules import Integers
 from tf_nli.errors import UserError
 from tf_nli.interfaces import Floats
+
+FIELDS = ("label", *CLASSES, "evidence")
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,7 @@ class Answers:
 
     def to_frame(self) -> pd.DataFrame:
         """The input's columns, then five for each query: NAME:label to NAME:evidence."""
-        columns = {}
+        columns: dict[str, object] = {}
         for name, answer in self._answers.items():
             values = (
                 self.labels(name).reset_index(drop=True),
@@ -141,7 +143,7 @@ class Answers:
         """
         groups = group_rows(self._reviews, by, date_order)
         outputs.check_paths([path], excel_csv=excel_csv)
-        outputs.check_size(path, self._reviews, len(self.names), groups)
+        outputs.check_size(path, len(self))
         outputs.write(self, path, groups, language, title, excel_csv)
 
     def _answer(self, name: str | None) -> Answer:

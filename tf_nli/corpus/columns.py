@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from tf_nli.classes import CLASSES
 from tf_nli.corpus.framing import Role
 from tf_nli.errors import UserError
 from tf_nli.tables import Table, find_text_column
@@ -14,7 +13,6 @@ from tf_nli.tables import Table, find_text_column
 log = logging.getLogger(__name__)
 
 Names = Hashable | Iterable[Hashable] | None
-FIELDS = ("label", *CLASSES, "evidence")
 
 
 def as_names(names: Names) -> list[Any]:
@@ -47,19 +45,9 @@ def choose_columns(
 
 
 def _detect(table: Table) -> Any:
-    labels = list(table.frame.columns)
-    # Evidence from an earlier run looks just like reviews.
-    earlier = {
-        f"{name}:{field}"
-        for label in labels
-        if (name := str(label).removesuffix(":evidence")) + ":label" in labels
-        for field in FIELDS
-    }
-    own = {str(label): label for label in labels if label not in earlier}
-    if not own:
-        raise UserError(f"{table.source} has no column of reviews; add one")
-    frame = table.frame[[find_column(table, label) for label in own.values()]]
-    return own[find_text_column(Table(frame.set_axis(list(own), axis=1), table.source))]
+    labels = {str(label): find_column(table, label) for label in table.frame.columns}
+    frame = table.frame[list(labels.values())].set_axis(list(labels), axis=1)
+    return labels[find_text_column(Table(frame, table.source))]
 
 
 def add_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:

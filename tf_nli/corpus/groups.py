@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -30,7 +30,7 @@ class Groups:
     of_row: NDArray[np.intp]
 
 
-By = Names | pd.Series | pd.DataFrame | Groups
+By: TypeAlias = Names | pd.Series | pd.DataFrame | Groups
 
 
 def group_rows(reviews: pd.DataFrame | Table, by: By, date_order: str | None = None) -> Groups:
@@ -104,16 +104,24 @@ def count(labels: Mapping[str, NDArray[np.int8]], groups: Groups) -> pd.DataFram
     tallies = np.concatenate(
         [np.bincount(4 * groups.of_row + codes + 1, minlength=size) for codes in labels.values()]
     ).reshape(-1, 4)
-    index = pd.Index(list(labels), name="query")
-    if groups.columns:
-        rows = [(name, *key) for name in labels for key in groups.keys]
-        index = pd.MultiIndex.from_tuples(rows, names=["query", *groups.columns])
-    frame = pd.DataFrame(tallies[:, 1:], index, list(CLASSES))
+    frame = pd.DataFrame(tallies[:, 1:], _index(list(labels), groups), list(CLASSES))
     frame.insert(0, "reviews", tallies[:, 1:].sum(1))
     for name, share in zip(CLASSES, SHARES, strict=True):
         frame[share] = frame[name] / frame["reviews"]
     frame["no_text"] = tallies[:, 0]
     return frame
+
+
+def _index(names: list[str], groups: Groups) -> pd.Index:
+    """With levels in the rows' order, or pandas would warn of an unsorted index at each `loc`."""
+    if not groups.columns:
+        return pd.Index(names, name="query")
+    levels, codes = [names], [np.repeat(np.arange(len(names)), len(groups.keys))]
+    for level in range(len(groups.columns)):
+        values = [key[level] for key in groups.keys]
+        levels.append(sorted(set(values), key=_order))
+        codes.append(np.tile(pd.Index(levels[-1]).get_indexer(values), len(names)))
+    return pd.MultiIndex(levels, codes, names=["query", *groups.columns])
 
 
 def largest(summary: pd.DataFrame, groups: Groups, query: int, limit: int) -> list[tuple[Any, Any]]:

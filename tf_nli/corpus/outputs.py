@@ -5,8 +5,6 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import pandas as pd
-
 from tf_nli.corpus import workbook
 from tf_nli.corpus.groups import Groups
 from tf_nli.corpus.words import words_for
@@ -37,15 +35,10 @@ def check_paths(
         raise UserError("CSV for Excel needs a CSV output; give a file name that ends in .csv")
 
 
-def check_size(path: str | Path, reviews: pd.DataFrame, queries: int, groups: Groups) -> None:
-    check_fits(path, len(reviews), reviews.shape[1] + queries)
-    check_fits(path, queries * len(groups.keys), len(groups.columns))
-
-
-def check_fits(path: str | Path, rows: int, columns: int) -> None:
-    if _format(path) == "xlsx" and (rows > workbook.MAX_ROWS or columns > workbook.MAX_COLUMNS):
-        size = f"{rows:,} rows" if rows > workbook.MAX_ROWS else f"{columns:,} columns"
-        raise UserError(f"{size} are too many for an Excel sheet; write .csv or .parquet instead")
+def check_size(path: str | Path, rows: int) -> None:
+    """The workbook refers to reviews by their row, so they must fit on one sheet."""
+    if _format(path) == "xlsx" and rows > workbook.MAX_ROWS:
+        raise UserError(f"{rows:,} rows are too many for an Excel sheet; write .csv or .parquet")
 
 
 def shows_groups(path: str | Path) -> bool:

@@ -1,6 +1,5 @@
 """A file of premises and hypotheses, and its predictions."""
 
-import logging
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,8 +13,6 @@ from tf_nli.corpus.words import Words
 from tf_nli.errors import UserError
 from tf_nli.interfaces import Floats
 from tf_nli.tables import ReadOptions, Table, read_table
-
-log = logging.getLogger(__name__)
 
 SHOWN = 10
 _NAMES = {
@@ -67,15 +64,8 @@ def read_pairs(
     table = read_table(path, options, [premise or "premise", hypothesis or "hypothesis"])
     premises = table.texts(premise or _column(table, "premise"))
     hypotheses = table.texts(hypothesis or _column(table, "hypothesis"))
-    rows = enumerate(zip(premises, hypotheses, strict=True))
-    lacking = [row for row, (first, second) in rows if not (first.strip() and second.strip())]
-    if len(lacking) == len(premises):
+    if not any(p.strip() and h.strip() for p, h in zip(premises, hypotheses, strict=True)):
         raise UserError(f"{table.source} has no row with a premise and a hypothesis; add some")
-    if lacking:
-        log.warning(
-            "%s of the rows lack a premise or a hypothesis and get no prediction (first: %s)",
-            *(f"{len(lacking):,}", table.where(lacking[0])),
-        )
     return Pairs(table, premises, hypotheses)
 
 

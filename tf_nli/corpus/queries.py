@@ -17,7 +17,7 @@ def as_queries(queries: QueriesLike) -> Queries:
     """A text, several texts (each its own name) or a mapping of names to wordings, checked."""
     if isinstance(queries, Mapping):
         return collect(queries.items())
-    return collect((text, text) for text in _several(queries))
+    return collect((text, [text]) for text in _several(queries))
 
 
 def collect(entries: Iterable[tuple[Any, Any]]) -> Queries:

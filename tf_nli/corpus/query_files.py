@@ -89,7 +89,7 @@ def _from_json(text: str, path: str | Path) -> Iterable[Entry]:
         return ((str(path), name, value) for name, value in data)
     if isinstance(data, list) and any(isinstance(item, tuple) for item in data):
         return _from_table(read_table(path))
-    return ((str(path), item, item) for item in (data if isinstance(data, list) else [data]))
+    return ((str(path), item, [item]) for item in (data if isinstance(data, list) else [data]))
 
 
 def _from_yaml(text: str, source: str) -> Iterator[Entry]:

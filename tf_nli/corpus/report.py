@@ -8,8 +8,8 @@ import jinja2
 
 from tf_nli.corpus.groups import Groups, largest
 from tf_nli.corpus.words import Words
-from tf_nli.files import atomic_file
 from tf_nli.tables import terminal_safe
+from tf_nli.tables.output import replacing
 
 if TYPE_CHECKING:
     from tf_nli.corpus.answers import Answers
@@ -43,7 +43,7 @@ def write(answers: "Answers", path: str | Path, groups: Groups, words: Words, ti
     page = environment.from_string(template).render(
         words=words, title=title, queries=queries, groups=groups
     )
-    with atomic_file(Path(path).expanduser()) as temporary:
+    with replacing(path) as temporary:
         temporary.write_text(page, "utf-8", errors="replace")
 
 

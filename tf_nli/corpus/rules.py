@@ -27,7 +27,7 @@ class Doubt:
     limit: float = 4.0
 
     def divisor(self, passages: Integers) -> Floats:
-        return np.clip(passages.astype(np.float32) ** self.power, 1, self.limit)
+        return np.minimum(passages**self.power, self.limit).astype(np.float32)
 
 
 DOUBT = Doubt()

@@ -1,6 +1,5 @@
 """The workbook for people: a summary, the reviews with a word a query, and the passages."""
 
-import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,10 +15,7 @@ from tf_nli.tables import write_workbook
 if TYPE_CHECKING:
     from tf_nli.corpus.answers import Answers
 
-log = logging.getLogger(__name__)
-
 MAX_ROWS = 1_048_575  # Excel's, less the header.
-MAX_COLUMNS = 16_384
 
 
 def reviews_sheet(columns: pd.Index) -> str | None:
@@ -75,7 +71,6 @@ def _own(column: pd.Series | pd.DataFrame) -> bool:
 
 def _passages(answers: "Answers", groups: Groups, words: Words) -> pd.DataFrame:
     """The evidence of every answer that is not neutral, surest first."""
-    most = MAX_ROWS // (2 * len(answers.names))
     parts = []
     for name in answers.names:
         probabilities, labels = answers.probabilities(name), answers.labels(name).array.codes
@@ -83,17 +78,10 @@ def _passages(answers: "Answers", groups: Groups, words: Words) -> pd.DataFrame:
         for label in (ENTAILMENT, CONTRADICTION):
             rows = np.flatnonzero(labels == label)
             rows = rows[np.argsort(-probabilities[rows, label], kind="stable")]
-            if len(rows) > most:
-                log.warning(
-                    "the sheet %s has room for the surest %s of the %s '%s' passages of '%s'; "
-                    "a .csv has them all",
-                    *(words.passages, f"{most:,}", f"{len(rows):,}", words.answer[label], name),
-                )
-                rows = rows[:most]
             part = {
                 words.question: name,
                 words.verdict: words.answer[label],
-                words.confidence: probabilities[rows, label].astype(float).round(4),
+                words.confidence: probabilities[rows, label],
                 words.passage: pd.Series(evidence[rows], dtype=object),
                 words.row: rows + 2,
             }

@@ -1,0 +1,99 @@
+"""False alarms and recall against a review's length.
+
+Reviews are composed from ABSITA's labelled sentences. For each query, a "clean" review has only
+sentences that are not labelled with it, and a "planted" one has a labelled sentence last.
+
+    python -m benchmarks.length DATA_FOLDER QUERIES.yaml            # the report half
+    python -m benchmarks.length DATA_FOLDER QUERIES.yaml --sweep    # choosing, on the other half
+"""
+
+import argparse
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tf_nli import api
+from tf_nli.classes import ENTAILMENT
+from tf_nli.corpus import rules
+from tf_nli.corpus.index import Index
+from tf_nli.corpus.passages import split
+from tf_nli.corpus.query_files import read_queries
+from tf_nli.datasets import load_absita
+from tf_nli.interfaces import Floats
+
+LENGTHS = (1, 2, 4, 8, 16, 32, 64, 150)  # In sentences. 150 are about 2,000 words.
+NO_DOUBT = rules.Doubt(0, 1)
+SWEEP = [NO_DOUBT, *(rules.Doubt(p, n) for p in (0.5, 0.75, 1.0) for n in (4, 8, 16, 32, 150))]
+
+
+@dataclass(frozen=True)
+class Scored:
+    """One query on every passage, with the passages and the gold flag of each sentence."""
+
+    probabilities: Floats
+    passages: list[np.ndarray]
+    gold: np.ndarray
+
+    def entails(self, reviews: np.ndarray, doubts: list[rules.Doubt]) -> np.ndarray:
+        """(doubts, reviews), for reviews given as rows of sentence numbers."""
+        passages = np.concatenate([self.passages[i] for i in reviews.ravel()])
+        counts = np.array([len(each) for each in self.passages], np.int32)[reviews].sum(1)
+        decided = (rules.decide(self.probabilities[passages], counts, d)[0] for d in doubts)
+        return np.array([each.argmax(1) == ENTAILMENT for each in decided])
+
+
+def score(args: argparse.Namespace) -> tuple[list[Scored], float]:
+    """Each query's scores, and the mean number of words in a sentence."""
+    data = load_absita(args.data / "absita" / "absita_2018_training.csv")
+    data = data.half("development" if args.sweep else "report")
+    pieces = [[text[start:end] for start, end in split(text)] for text in data.texts]
+    ends = np.cumsum([len(each) for each in pieces])
+    passages = np.split(np.arange(ends[-1]), ends[:-1])
+    model = api.load(args.model)
+    vectors = Index(model).add([piece for each in pieces for piece in each])[:]
+    scored = []
+    for name, wordings in read_queries(args.queries).items():
+        each = [model.compare(vectors, model.encode([wording])[0]) for wording in wordings]
+        scored.append(Scored(np.mean(each, 0), passages, data.flags(name)))
+    return scored, float(np.mean([len(text.split()) for text in data.texts]))
+
+
+def rates(scored: list[Scored], length: int, count: int, doubts: list[rules.Doubt]) -> np.ndarray:
+    """(doubts, 2): the share of clean and of planted reviews found, as a mean over queries."""
+    random = np.random.default_rng(length)
+    found = []
+    for query in scored:
+        clean = random.choice(np.flatnonzero(~query.gold), (count, length))
+        planted = clean.copy()
+        planted[:, -1] = random.choice(np.flatnonzero(query.gold), count)
+        found.append([query.entails(reviews, doubts).mean(1) for reviews in (clean, planted)])
+    return np.mean(found, 0).T
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("queries", type=Path, help="each query is named after its gold column")
+    parser.add_argument("--model", default="reviews")
+    parser.add_argument("--reviews", type=int, default=300, help="for each query, length and kind")
+    parser.add_argument("--sweep", action="store_true")
+    args = parser.parse_args()
+
+    scored, words = score(args)
+    doubts = SWEEP if args.sweep else [NO_DOUBT, rules.DOUBT]
+    table = 100 * np.stack([rates(scored, n, args.reviews, doubts) for n in LENGTHS], 1)
+    print(
+        f"False alarms / recall, in %. {len(scored)} queries, {args.reviews} reviews of a kind.\n"
+    )
+    print("| sentences (words) |", " | ".join(f"{n} ({n * words:,.0f})" for n in LENGTHS), "|")
+    print("|---" * (len(LENGTHS) + 1) + "|")
+    for doubt, row in zip(doubts, table, strict=True):
+        rule = f"odds / min(k^{doubt.power:g}, {doubt.limit:g})" if doubt.power else "no discount"
+        print(
+            f"| {rule} |", " | ".join(f"{alarms:.1f} / {found:.0f}" for alarms, found in row), "|"
+        )
+
+
+if __name__ == "__main__":
+    main()

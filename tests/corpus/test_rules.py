@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from tf_nli.corpus import rules
+
+YES, SILENT, NO = [0.9, 0.07, 0.03], [0.05, 0.9, 0.05], [0.01, 0.01, 0.98]
+
+
+def decide(*reviews):
+    passages = np.float32([passage for review in reviews for passage in review])
+    return rules.decide(passages, np.int32([len(review) for review in reviews]))
+
+
+def test_one_passage_keeps_its_probabilities_exactly():
+    probabilities, _ = decide([YES], [SILENT], [NO])
+    np.testing.assert_array_equal(probabilities, np.float32([YES, SILENT, NO]))
+
+
+def test_entailment_outranks_a_surer_contradiction_which_outranks_silence():
+    probabilities, passages = decide([NO, YES, SILENT], [SILENT, NO], [SILENT, [0.3, 0.7, 0]])
+    assert probabilities.argmax(1).tolist() == [0, 2, 1]
+    assert passages.tolist() == [1, 4, 6]
+
+
+def test_the_first_of_equal_passages_decides():
+    assert decide([SILENT, YES, YES], [YES, YES])[1].tolist() == [1, 3]
+
+
+def test_length_silences_a_weak_passage_but_never_a_clear_one():
+    weak, clear = [0.6, 0.39, 0.01], [0.97, 0.02, 0.01]
+    probabilities, _ = decide([weak], [SILENT] * 9 + [weak], [SILENT] * 5000 + [clear])
+    assert probabilities.argmax(1).tolist() == [0, 1, 0]
+
+
+def test_the_discount_divides_the_odds_and_keeps_a_distribution():
+    random = np.random.default_rng(0)
+    before = random.dirichlet([1, 1, 1], 200).astype(np.float32)
+    divisor = random.uniform(1, 20, 200).astype(np.float32)
+    after = rules.discount(before, divisor)
+    odds = [(p / (1 - p))[:, ::2] for p in (before, after)]
+    np.testing.assert_allclose(odds[1] * divisor[:, None], odds[0], rtol=1e-3)
+    np.testing.assert_allclose(after.sum(1), 1, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("ballots", "expected", "passage"),
+    [
+        ([NO, NO, NO, NO, YES], YES, 4),
+        ([NO, SILENT, [0.01, 0.19, 0.8]], [0.01, 0.1, 0.89], 0),
+        ([NO, SILENT, SILENT], SILENT, 1),
+        ([NO, SILENT], SILENT, 1),
+    ],
+)
+def test_the_vote(ballots, expected, passage):
+    cast = [(np.float32([ballot]), np.int32([i])) for i, ballot in enumerate(ballots)]
+    probabilities, passages = rules.vote(cast)
+    np.testing.assert_allclose(probabilities, [expected], atol=1e-6)
+    assert passages.tolist() == [passage]
