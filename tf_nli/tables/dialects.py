@@ -38,7 +38,11 @@ def find_dialect(text: Text, options: ReadOptions, expect: Sequence[str], kind: 
     base = Dialect(NO_SEPARATOR, options.quoting is not False, skip=int(bool(declared)))
 
     def attempt(separator: str, quoting: bool = base.quoting) -> _Trial:
-        return _try(text, replace(base, separator=separator, quoting=quoting), options, expect)
+        trial = _try(text, replace(base, separator=separator, quoting=quoting), options, expect)
+        if not _is_spaced(trial):
+            return trial
+        spaced = _try(text, replace(trial.dialect, spaced=True, width=None), options, expect)
+        return spaced._replace(rows=trial.rows)  # With their spaces, which are a sign of prose.
 
     if given or options.format == "tsv":
         best = attempt(given or "\t")
@@ -52,7 +56,7 @@ def find_dialect(text: Text, options: ReadOptions, expect: Sequence[str], kind: 
     tabbed = dialect.separator == "\t" or (dialect.separator == NO_SEPARATOR and kind == "tsv")
     if tabbed and options.quoting is None:
         dialect = replace(dialect, quoting=_quotes_enclose(text, dialect))
-    return replace(dialect, spaced=_is_spaced(best))
+    return dialect
 
 
 def _separator(given: str | None) -> str | None:
@@ -131,7 +135,9 @@ def _is_prose(trial: _Trial) -> bool:
 
 
 def _is_spaced(trial: _Trial) -> bool:
-    later = [cell for row in trial.rows for cell in row.cells[1:] if cell]
+    # After a space a quote did not open a cell, so such rows may be split in the wrong places.
+    sure = [row for row in trial.rows if not any(cell.startswith(' "') for cell in row.cells)]
+    later = [cell for row in trial.rows[:1] + sure for cell in row.cells[1:] if cell]
     return (
         trial.dialect.separator in ",;"
         and len(trial.rows) > 1

@@ -37,7 +37,7 @@ def _read(text: Text, dialect: Dialect, header_row: int | None, expect: Sequence
     splitter.stray.report(prefix, "stray quotes were kept as part of the text")
     splitter.suspect.report(
         prefix,
-        "a quoted cell spans lines that look like rows of their own; if they are, give --quoting no",
+        "a quoted cell spans lines that look like separate rows; if they are, give --quoting no",
     )
     joined.report(prefix, "a text without quotes runs over several lines, read as one row")
     if list(table.frame.columns) == ["column_1"]:

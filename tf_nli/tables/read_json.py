@@ -172,7 +172,7 @@ def _find_records(document: Any, name: str, expect: Sequence[str]) -> Iterable[A
     return [document]
 
 
-def _all(values: Any, kind: type) -> bool:
+def _all(values: Any, kind: Any) -> bool:
     return isinstance(values, list) and bool(values) and all(isinstance(v, kind) for v in values)
 
 
@@ -184,9 +184,8 @@ def _record_lists(node: dict[str, Any], path: str, is_wanted: Any) -> Iterator[t
     for key, value in node.items():
         if isinstance(value, dict):
             yield from _record_lists(value, f"{path}{key}.", is_wanted)
-        elif isinstance(value, list) and value:
-            if isinstance(value[0], dict) or (isinstance(value[0], str) and is_wanted(key)):
-                yield path + key, value
+        elif isinstance(value, list) and _all(value[:1], dict | str if is_wanted(key) else dict):
+            yield path + key, value
 
 
 def _flatten(record: dict[str, Any], path: tuple[str, ...]) -> Iterator[tuple[Any, Any]]:
