@@ -12,6 +12,7 @@ from tf_nli.corpus import passages_rules as rules
 Span = tuple[int, int]
 
 _LINE_BREAK = re.compile(rules.LINE_BREAK)
+_LOST_BREAK = re.compile(rules.LOST_BREAK)
 _FRAGMENT = re.compile(rules.FRAGMENT)
 _JOINS = [(re.compile(f"(?:{j.left})$").search, re.compile(j.right).match) for j in rules.JOINS]
 _CUTS = [(cut.limit, re.compile(cut.sign), re.compile(cut.pattern)) for cut in rules.CUTS]
@@ -24,7 +25,7 @@ _PLAIN = re.compile("[0-9A-Za-zÀ-ÿ][0-9A-Za-zÀ-ÿ ,;:'’\"()/%€+-]*[.!?]*"
 
 def split(text: str) -> list[Span]:
     """The (start, end) of each passage of `text`: in order, trimmed and not overlapping."""
-    if len(text) <= _SHORT and _PLAIN.fullmatch(text):
+    if len(text) <= _SHORT and _PLAIN.fullmatch(text) and not _LOST_BREAK.search(text):
         return [(0, len(text.rstrip(" ")))]
     passages = []
     fallback: list[Span] = []
@@ -41,11 +42,17 @@ def split(text: str) -> list[Span]:
 def _lines(text: str) -> Iterator[Span]:
     start = 0
     for match in _LINE_BREAK.finditer(text):
-        if match.start() > start:
-            yield start, match.start()
+        yield from _unglued(text, start, match.start())
         start = match.end()
-    if start < len(text):
-        yield start, len(text)
+    yield from _unglued(text, start, len(text))
+
+
+def _unglued(text: str, start: int, end: int) -> Iterator[Span]:
+    for match in _LOST_BREAK.finditer(text, start, end):
+        yield start, match.end(1)
+        start = match.end(1)
+    if start < end:
+        yield start, end
 
 
 def _sentences(text: str, start: int, end: int) -> Iterator[Span]:

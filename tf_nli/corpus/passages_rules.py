@@ -46,6 +46,9 @@ LINE_BREAK = (
     f"|&lt;/?{_TAG} ?/?&gt;"
     "|_x000D_"  # A carriage return, as some writers of workbooks leave it.
 )
+# Some sites drop line breaks and leave "ben fattoArriva subito". A line ends between the groups.
+# The word must begin in lower case, which spares "TripAdvisor".
+LOST_BREAK = f"( [{_LOWER}]{{3,20}})([{_UPPER}][{_LOWER}'’ ])"
 
 # 2. Fragments. Successive matches tile a line, and each runs to a place where a sentence may end.
 # The stops inside a number or an address are no such place.
@@ -72,25 +75,25 @@ _WORD_START = f"(?:^|[^{_ALPHANUMERIC}])"
 _DOT = rf"\.{_SPACE}{{0,2}}"
 # These lead into a name or an example, so a capital after them starts no sentence.
 _LEADING = _any_case(
-    "sig sigg sigra dott dr ssa prof avv ing arch geom rag gent egr spett mons ss sta staz "
+    "sig sigg sigra dott dr ssa prof avv ing arch geom rag gent egr spett mons ss staz "
     "loc fraz es cfr vd rif mr mrs ms st mt vs"
 )
 # These can also end a sentence.
 _TRAILING = _any_case(
-    "ecc etc ca cca circ min max sec hr km cm mm mq kg gr ml lt mah nr num tel cell pag pagg art "
-    "cap fig vol mod cod ref ver gen app appart camp cat sup inf int ns vs tot pers pz eur "
+    "ecc etc ca cca circ min max sec hr km cm mm mq kg gr ml lt gg mah nr num tel cell pag pagg "
+    "art cap fig vol mod cod ref ver gen app appart camp cat sup inf int ns tot pers pz eur "
     "feb apr giu lug ago sett ott nov dic lun mer gio ven sab dom prov naz rist approx incl escl "
     "inc ltd jr dept ave"
 )
-_DOMAIN = _any_case("com it net org eu de fr uk co io info gov edu pdf jpg png mp[34] txt exe html")
+_DOMAIN = "com|it|net|org|eu|de|fr|uk|co|info|gov|edu|pdf|jpg|png|mp[34]|txt|exe|html|COM|IT"
 JOINS = (
     Join(f"{_WORD_START}{_LEADING}{_DOT}", "."),
     Join(f"{_WORD_START}{_TRAILING}{_DOT}", f"[0-9{_LOWER}(€$]"),
-    # Initials and their like: "S. Marco", "p.zza", "S.p.A.", "n. 5", "e.g. Rome".
+    # Initials and their like: "S. Marco", "p.zza", "S.p.A.", "n. 5".
     Join(f"(?:^|[{SPACES}(\"'’“«])[A-Z]{_DOT}", "."),
     Join(rf"{_WORD_START}[A-Za-z]\.", "."),
     Join(f"{_WORD_START}[A-Za-z]{_DOT}", f"[0-9{_LOWER}]"),
-    Join(f"^g{_DOT}", "."),
+    Join(f"^[eg]{_DOT}", "."),  # The second half of "i.e." and "e.g."
     # The number of an item in a list.
     Join(f"^{_SPACE}*[0-9]{{1,2}}{_DOT}", "."),
     # "sig.ra", "booking.com", "nome.cognome@".
@@ -127,7 +130,9 @@ class Cut:
         return (
             f"(.{{1,{rest}}}$|{strong}|{comma})"
             f"|({head} )({_CONJUNCTION} )"
-            f"|({head}{_SPACE}|.{{{longest}}})"
+            # Always `longest` characters, but a match that could end at once tells RE2 to try no
+            # later start. With an exact count it is a hundred times slower on text with no spaces.
+            f"|({head}{_SPACE}|.{{1,{longest}}})"
         )
 
 
@@ -137,9 +142,9 @@ _CONJUNCTIONS = (
 )
 _CONJUNCTION = _any_case(_CONJUNCTIONS)
 _LONGEST_CONJUNCTION = 1 + max(map(len, _CONJUNCTIONS.split()))
-# Lower-case prose spends a token on about four characters. Capitals, figures, emoji and Chinese
-# can spend one on each.
-CUTS = (Cut(300, "."), Cut(120, "[^a-zа-я]{60}"))
+# Lower-case prose spends a token on about four characters. Capitals, figures, emoji, addresses
+# and Chinese can spend one on each.
+CUTS = (Cut(300, "."), Cut(120, "[^a-zа-я]{60}|://|[\u3040-\u9fff]{4}"))
 
 # 5. Tidying. A piece that is all PUNCTUATION is dropped, unless the review has nothing else. Any
 # other loses the SPACES and BULLETS at its ends, and then its LIST_MARK.
