@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -185,15 +186,16 @@ def clear(folder: str | Path | None = None) -> int:
     with explained(root):
         for store in list(_stores(root)):
             with locked(store):
-                # Keys first: they must never outlive the vectors that they point to.
-                freed += _remove(store / layout.KEYS_FILE)
                 try:
                     freed += _remove(store / layout.VECTORS_FILE)
                 except PermissionError:  # Windows keeps a file that is mapped.
                     logger.warning(
-                        "%s is in use. Clear the index again once the other process has ended.",
-                        store / layout.VECTORS_FILE,
+                        "The index in %s is in use, and was kept. Clear it again once the "
+                        "programs that use it have ended.",
+                        store,
                     )
+                    continue
+                freed += _remove(store / layout.KEYS_FILE)
                 with suppress(OSError):  # Windows removes the lock's file on release instead.
                     (store / layout.LOCK_FILE).unlink()
             with suppress(OSError):  # It stays if anything else is in it.
@@ -208,10 +210,10 @@ def _root(folder: str | Path | None) -> Path:
 def _stores(root: Path) -> Iterator[Path]:
     names = (layout.KEYS_FILE, layout.VECTORS_FILE, layout.LOCK_FILE)
     for path in sorted(root.iterdir()) if root.exists() else []:
-        if path.name.isalnum() and not path.is_symlink():
-            # Unlike Path.is_file, this passes over other people's folders that cannot be read.
-            if any(os.path.isfile(path / name) for name in names):  # noqa: PTH113
-                yield path
+        # Unlike Path.is_file, this passes over other people's folders that cannot be read.
+        ours = any(os.path.isfile(path / name) for name in names)  # noqa: PTH113
+        if ours and path.name.isalnum() and not path.is_symlink():
+            yield path
 
 
 def _count(store: Path) -> int | None:
@@ -221,7 +223,7 @@ def _count(store: Path) -> int | None:
         return 0
     header = layout.Header.unpack(data[: layout.HEADER_SIZE])
     entries = layout.parse_entries(data[layout.HEADER_SIZE :])
-    slots = len(entries) + _size(store / layout.VECTORS_FILE)  # No bound, without a dimension.
+    slots = sys.maxsize  # Without a header, the size of a row is unknown.
     if header:
         if header.version > layout.VERSION:
             return None

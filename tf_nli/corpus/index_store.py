@@ -99,11 +99,11 @@ class Store:
 
         Nothing stays open between calls, so a cleared index simply starts again.
         """
-        with explained(self.folder), locked(self.folder):
-            with _open(self.folder / layout.KEYS_FILE) as keys:
-                count = self._count(keys)
-                with _open(self.folder / layout.VECTORS_FILE) as vectors:
-                    yield keys, vectors, count
+        folder = self.folder
+        with explained(folder), locked(folder), _open(folder / layout.KEYS_FILE) as keys:
+            count = self._count(keys)
+            with _open(folder / layout.VECTORS_FILE) as vectors:
+                yield keys, vectors, count
 
     def _count(self, keys: BinaryIO) -> int:
         """The number of entries. Writes the header if it is new, damaged or promises too many."""
@@ -117,7 +117,7 @@ class Store:
         elif header.version > layout.VERSION:
             raise UserError(
                 f"The index in {self.folder} has format version {header.version}, and this tf-nli "
-                f"reads up to version {layout.VERSION}. Upgrade tf-nli, or use another index folder."
+                f"reads version {layout.VERSION}. Upgrade tf-nli, or use another index folder."
             )
         elif header.dimension != self._dimension:
             raise UserError(
