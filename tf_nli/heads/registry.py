@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from tf_nli.errors import UserError
-from tf_nli.heads import deep, scalar
+from tf_nli.heads import deep, kernel, scalar
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,9 @@ class Kind:
 HEADS = {
     "dot": Kind(scalar.ScalarOptions, scalar.dot, "thresholds"),
     "cosine": Kind(scalar.ScalarOptions, scalar.cosine, "thresholds"),
+    "svm": Kind(kernel.SvmOptions, kernel.machine, "svm"),
+    "nystroem": Kind(kernel.NystroemOptions, kernel.machine, "svm"),
+    "nystroem-sgd": Kind(kernel.SgdOptions, kernel.machine, "svm"),
     "dense": Kind(deep.DenseOptions, deep.dense),
     "conv": Kind(deep.ConvolutionOptions, deep.convolution),
     "generalized-conv": Kind(deep.GeneralizedOptions, deep.generalized_convolution),
