@@ -36,6 +36,7 @@ FORMS = {
     "tabs from Excel": 'id\ttesto\tvoto\r\n007\t"Bello, ma è caro"\t"4,5"\r\n008\tNA\t\r\n',
     "all quoted": '"id";"testo";"voto"\n"007";"Bello, ma è caro";"4,5"\n"008";"NA";""',
     "spaced": 'id, testo, voto\n007, "Bello, ma è caro", "4,5"\n008, NA, \n',
+    "partly spaced": 'id, testo, voto\n007,"Bello, ma è caro", "4,5"\n008, NA, \n',
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "doubled cr": CLEAN.replace("\n", "\r\r\n"),
@@ -126,7 +127,8 @@ def test_a_quoted_tsv(read):
 
 
 @pytest.mark.parametrize(
-    "header", ["recensione\n", "Cosa ne pensi?\n", "Hotel Aurora\ntesto\n", ""]
+    "header",
+    ["recensione\n", "Cosa ne pensi?\n", "Hotel Aurora\ntesto\n", 'Export\n""\ntesto\n', ""],
 )
 @pytest.mark.parametrize(
     "texts",
@@ -169,6 +171,11 @@ def test_options_overrule_detection(read):
 
 def test_repeated_names_are_told_apart(read):
     assert list(read("a,a,a_2,\n1,2,3,4\n").frame) == ["a", "a_3", "a_2", "column_4"]
+
+
+def test_a_title_and_a_footer_around_a_small_table(read):
+    table = read("Export\nuno\tdue\na\tb\nc\td\nEnd\n", "a.tsv")
+    assert rows(table) == [["uno", "due"], ["a", "b"], ["c", "d"], ["End", ""]]
 
 
 def test_a_short_row_is_kept_and_reported(read, caplog):

@@ -109,6 +109,17 @@ def test_a_table_of_almost_nothing(tmp_path, monkeypatch):
         read_table(tmp_path / "a.json")
 
 
+@pytest.mark.parametrize(
+    ("limit", "content", "message"),
+    [("MAX_ROWS", "\r" * 11, "rows or lines"), ("MAX_JSON_MARKS", str([[]] * 9), "JSON Lines")],
+)
+def test_too_many_rows(tmp_path, monkeypatch, limit, content, message):
+    monkeypatch.setattr(limits, limit, 10)
+    (tmp_path / "a.json").write_text(content)
+    with pytest.raises(UserError, match=message):
+        read_table(tmp_path / "a.json")
+
+
 def test_too_many_columns(tmp_path):
     (tmp_path / "a.csv").write_text("id,text" + ",x" * limits.MAX_COLUMNS)
     with pytest.raises(UserError, match="16,384 columns"):

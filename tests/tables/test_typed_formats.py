@@ -11,7 +11,7 @@ import pytest
 import xlsxwriter
 
 from tf_nli.errors import UserError
-from tf_nli.tables import ReadOptions, read_table, write_table
+from tf_nli.tables import ReadOptions, read_table, records, write_table
 
 LONG_ID = 12345678901234567
 RECORDS = [{"id": LONG_ID, "text": "Bello"}, {"id": None, "text": "Caro"}]
@@ -45,7 +45,9 @@ def test_json_values_pass_through(tmp_path):
     assert (tmp_path / "b.jsonl").read_bytes() == line.encode()
 
 
-def test_nested_repeated_and_broken_json_values(tmp_path, caplog):
+@pytest.mark.parametrize("chunk", [1, 100])
+def test_nested_repeated_and_broken_json_values(tmp_path, caplog, monkeypatch, chunk):
+    monkeypatch.setattr(records, "_CHUNK_ROWS", chunk)
     (tmp_path / "a.jsonl").write_text('{"r":{"text":"a\\ud83d"},"k":1,"k":2}\n\n{"new":3}\n')
     table = read_table(tmp_path / "a.jsonl")
     assert list(table.frame) == ["r.text", "k", "k_2", "new"]

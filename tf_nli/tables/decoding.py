@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from tf_nli.errors import UserError
+from tf_nli.tables import limits
 from tf_nli.tables.source import Source, open_source
 
 logger = logging.getLogger(__name__)
@@ -102,12 +103,15 @@ class Text:
 
     def _first_bad_line(self) -> int | None:
         decoder = codecs.getincrementaldecoder(self._encoding)(self._errors)
-        line = 1
+        line, returns = 1, 0
         try:
             for number, block in enumerate(self.source.blocks()):
                 text = decoder.decode(block)
                 self._refuse_binary(text, line, number == 0)
                 line += text.count("\n")
+                returns += text.count("\r")
+                # Counting is far quicker than parsing that many rows and then refusing them.
+                limits.check_shape(self.source.name, max(line - 1, returns), 1)
             decoder.decode(b"", final=True)
         except UnicodeDecodeError as error:
             self._refuse_binary(error.object.decode(self._encoding, "replace"), line, line == 1)

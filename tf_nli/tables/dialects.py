@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from tf_nli.errors import UserError
@@ -87,6 +87,11 @@ def _try(text: Text, dialect: Dialect, options: ReadOptions, expect: Sequence[st
     start = find_header(rows, expect)[0] if options.header_row is None else 0
     header, *body = rows[start:]
     width = len(header.cells)
+    footer = 0
+    while footer < min(3, len(body) - 1) and len(body[-1 - footer].cells) == 1 < width:
+        footer += 1
+    if footer < len(body) / 2 or dialect.separator == "\t":  # Else it may well be prose.
+        body = body[: len(body) - footer]
     fits = [len(row_texts(row)) <= width <= len(row.cells) for row in body]
     return _Trial(
         replace(dialect, width=width, start=header.number),
@@ -108,6 +113,8 @@ def _is_table(trial: _Trial, expect: Sequence[str], kind: str) -> bool:
     header = row_texts(trial.rows[0])
     tab = trial.dialect.separator == "\t"
     if any(trial.names) and trial.fit >= 0.8 and (len(trial.rows) > 1 or not _is_prose(trial)):
+        return True
+    if sum(trial.names) > 1 and not _is_prose(trial):
         return True
     if any(any(familiar(row, expect)) for row in trial.title[-1:]):
         return False  # That "title" is the name of the only column.
@@ -135,15 +142,12 @@ def _is_prose(trial: _Trial) -> bool:
 
 
 def _is_spaced(trial: _Trial) -> bool:
-    # After a space a quote did not open a cell, so such rows may be split in the wrong places.
-    sure = [row for row in trial.rows if not any(cell.startswith(' "') for cell in row.cells)]
-    later = [cell for row in trial.rows[:1] + sure for cell in row.cells[1:] if cell]
-    return (
-        trial.dialect.separator in ",;"
-        and len(trial.rows) > 1
-        and bool(later)
-        and all(cell.startswith(" ") for cell in later)
-    )
+    """Whether a space follows each separator in the first row, and most of those below it."""
+    if trial.dialect.separator not in ",;" or len(trial.rows) < 2:
+        return False
+    header, *body = ([cell.startswith(" ") for cell in row.cells[1:] if cell] for row in trial.rows)
+    spaced = Counter(chain.from_iterable(body))
+    return bool(header) and all(header) and spaced[True] > spaced[False]
 
 
 def _quotes_enclose(text: Text, dialect: Dialect) -> bool:

@@ -70,16 +70,16 @@ def _starts_table(rows: Sequence[Row], index: int, best: int, expect: Sequence[s
             return names >= rival and (not figures or names > rival)
         if any(names) and not figures:
             return True
-        if all(_filled(t) == 1 for t in above):
+        if all(_filled(t) <= 1 for t in above):
             below = [row_texts(row) for row in rows[index + 1 :]]
             # One name above a column that has notes beside it here and there is no title.
-            return 2 * sum(len(t) > len(above[-1]) for t in below) >= len(below)
+            return 2 * sum(len(t) > len(above[best]) for t in below) >= len(below)
         return not figures and not _looks_like_names(above[best])
     # A preamble as wide as the table needs better evidence: names that we know.
     if figures or names <= rival:
         return False
     if _filled(texts) == 1:
-        lone = all(_filled(t) == 1 for t in above)
+        lone = all(_filled(t) <= 1 for t in above)
         return lone and index <= 5 and (names[0] > 0 or is_text_name(texts[-1]))
     gap = rows[index].number > rows[index - 1].number + 1
     recurs = any(familiar(row, expect) >= names for row in rows[index + 1 : index + 6])

@@ -7,6 +7,7 @@ MAX_RECORD = 16_000_000  # Characters in one row of a text file.
 MAX_COLUMNS = 16_384
 MAX_ROWS = 20_000_000
 MAX_NESTING = 64
+MAX_JSON_MARKS = 20_000_000  # Commas and opening brackets in a document that is parsed whole.
 
 # Small files may pack very well by chance, so a ratio applies only above a floor.
 UNPACKED_FLOOR = 256 << 20
@@ -30,7 +31,7 @@ def check_shape(source: str, rows: int, columns: int, filled: int | None = None)
     if columns > MAX_COLUMNS:
         raise UserError(f"{source} has more than {MAX_COLUMNS:,} columns; keep those you need")
     if rows > MAX_ROWS:
-        raise UserError(f"{source} has more than {MAX_ROWS:,} rows; split it into several files")
+        raise UserError(f"{source} has more than {MAX_ROWS:,} rows or lines; split it up")
     if filled is not None and rows * columns > max(SPARSE_FLOOR, SPARSE_RATIO * filled):
         raise UserError(
             f"{source} spans {columns:,} columns and nearly all its cells are empty; "

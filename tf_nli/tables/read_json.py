@@ -3,13 +3,10 @@
 import json
 import logging
 import re
-from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import chain
 from typing import Any
-
-import pandas as pd
 
 from tf_nli.errors import UserError
 from tf_nli.tables import limits
@@ -17,14 +14,14 @@ from tf_nli.tables.cells import listing
 from tf_nli.tables.decoding import Text
 from tf_nli.tables.grid import build_table
 from tf_nli.tables.header import Row
-from tf_nli.tables.names import distinct, is_text_name, name_key, tidy
+from tf_nli.tables.names import distinct, is_text_name, name_key
 from tf_nli.tables.options import ReadOptions
-from tf_nli.tables.table import Origin, Table, typed_series
+from tf_nli.tables.records import check_value, from_records, mend
+from tf_nli.tables.table import Table
 
 logger = logging.getLogger(__name__)
 
 _SPACE = re.compile(r"[\s\ufeff]*")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def _number(literal: str) -> float | Decimal:
@@ -57,7 +54,7 @@ def read_json(text: Text, options: ReadOptions, expect: Sequence[str], kind: str
         records: Iterator[tuple[int, Any]] = chain([first], [second] if second else [], values)
     else:
         prefix = f"{name}, record"
-        _check_value(first[1], name)
+        check_value(first[1], name)
         records = enumerate(_find_records(first[1], name, expect), 1)
     head = next(records, None)
     if head is None:
@@ -66,7 +63,7 @@ def read_json(text: Text, options: ReadOptions, expect: Sequence[str], kind: str
     if isinstance(head[1], list):
         rows = (Row(n, _as_row(value, f"{prefix} {n}")) for n, value in records)
         return build_table(rows, name, prefix, options.header_row, expect, typed=True)
-    return _from_records(records, name, prefix)
+    return from_records(records, name, prefix)
 
 
 def _has_one_value_a_line(text: Text) -> bool:
@@ -88,6 +85,11 @@ def _lines(text: Text) -> Iterator[tuple[int, Any]]:
 
 
 def _documents(text: Text) -> Iterator[tuple[int, Any]]:
+    marks = sum(block.count(mark) for block in text.source.blocks() for mark in b",[{")
+    if marks > limits.MAX_JSON_MARKS:
+        raise UserError(
+            f"{text.source.name} has too many values for one JSON document; save it as JSON Lines"
+        )
     with text.open() as file:
         content = file.read()
     yield from _decode(content, text.source.name, 1)
@@ -115,22 +117,11 @@ def _decode(content: str, name: str, first_line: int) -> Iterator[tuple[int, Any
         yield line, value
 
 
-def _check_value(value: Any, where: str, depth: int = 1) -> None:
-    if isinstance(value, list | dict):
-        if depth > limits.MAX_NESTING:
-            raise limits.nested_too_deep(where)
-        for item in value.values() if isinstance(value, dict) else value:
-            if not isinstance(item, str) or len(item) > limits.MAX_CELL:
-                _check_value(item, where, depth + 1)
-    elif isinstance(value, str) and len(value) > limits.MAX_CELL:
-        raise limits.cell_too_long(where)
-
-
 def _as_row(value: Any, where: str) -> list[Any]:
     if not isinstance(value, list):
         raise UserError(f"{where} is not a list like those before it; give all rows one form")
-    _check_value(value, where)
-    return _mend(value)
+    check_value(value, where)
+    return mend(value)
 
 
 def _find_records(document: Any, name: str, expect: Sequence[str]) -> Iterable[Any]:
@@ -186,56 +177,3 @@ def _record_lists(node: dict[str, Any], path: str, is_wanted: Any) -> Iterator[t
             yield from _record_lists(value, f"{path}{key}.", is_wanted)
         elif isinstance(value, list) and _all(value[:1], dict | str if is_wanted(key) else dict):
             yield path + key, value
-
-
-def _flatten(record: dict[str, Any], path: tuple[str, ...]) -> Iterator[tuple[Any, Any]]:
-    for key, value in record.items():
-        if isinstance(value, dict) and value:
-            yield from _flatten(value, (*path, key))
-        else:
-            yield (*path, key), value
-
-
-def _from_records(records: Iterable[tuple[int, Any]], name: str, prefix: str) -> Table:
-    columns: dict[tuple[str, ...], list[Any]] = {}
-    numbers = array("q")
-    filled = 0
-    for row, (number, record) in enumerate(records):
-        if not isinstance(record, dict):
-            record = {} if record is None else {"text": record}
-        _check_value(record, f"{prefix} {number}")
-        numbers.append(number)
-        for path, value in _flatten(record, ()):
-            filled += 1
-            column = columns.get(path)
-            if column is None or len(column) < row:
-                column = columns.setdefault(path, [])
-                limits.check_shape(name, row + 1, len(columns), filled)
-                column += [None] * (row - len(column))
-            column.append(value)
-    limits.check_shape(name, len(numbers), len(columns), filled)
-    if not columns:
-        raise UserError(f"{name} holds only empty records; check that it was exported in full")
-    data = {}
-    for title in distinct(_mend([tidy(".".join(path)) for path in columns])):
-        values = columns.pop(next(iter(columns)))
-        values += [None] * (len(numbers) - len(values))
-        if (mended := _mend(values)) != values:
-            logger.warning(
-                "%s: column %s holds halves of emoji, which were replaced by \ufffd",
-                name,
-                listing([title]),
-            )
-        data[title] = typed_series(mended)
-    return Table(pd.DataFrame(data, copy=False), name, (Origin(prefix, numbers),))
-
-
-def _mend(value: Any) -> Any:
-    """JSON can spell half of a surrogate pair, which no output file can hold."""
-    if isinstance(value, str):
-        return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
-    if isinstance(value, list):
-        return [_mend(item) for item in value]
-    if isinstance(value, dict):
-        return {_mend(key): _mend(item) for key, item in value.items()}
-    return value

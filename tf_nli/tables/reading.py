@@ -8,14 +8,14 @@ from pathlib import Path
 import pandas as pd
 
 from tf_nli.errors import UserError
-from tf_nli.tables.cells import is_missing, listing
+from tf_nli.tables.cells import listing
 from tf_nli.tables.decoding import Text
 from tf_nli.tables.names import distinct, name_key
 from tf_nli.tables.options import ReadOptions
 from tf_nli.tables.read_delimited import read_delimited
 from tf_nli.tables.read_json import read_json
 from tf_nli.tables.source import Source, open_source
-from tf_nli.tables.table import TEXT, Origin, Table
+from tf_nli.tables.table import TEXT, Origin, Table, stack
 
 logger = logging.getLogger(__name__)
 
@@ -108,10 +108,7 @@ def _join(tables: list[Table], names: list[str]) -> Table:
 
 
 def _stack(frames: list[pd.DataFrame], column: str) -> pd.Series:
-    types = {frame[column].dtype for frame in frames if column in frame}
-    if types == {TEXT} or (len(types) == 1 and all(column in frame for frame in frames)):
-        parts = [f[column] if column in f else pd.Series([""] * len(f), dtype=TEXT) for f in frames]
-        return pd.concat(parts, ignore_index=True)
-    # pandas would find a common type, and round long ids on the way.
-    values = (v for f in frames for v in (f[column].tolist() if column in f else [None] * len(f)))
-    return pd.Series([None if is_missing(value) else value for value in values], dtype=object)
+    empty = "" if all(f[column].dtype == TEXT for f in frames if column in f) else None
+    return stack(
+        [f[column] if column in f else pd.Series([empty] * len(f), dtype=TEXT) for f in frames]
+    )

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from tf_nli.errors import UserError
-from tf_nli.tables.cells import cell_text, listing
+from tf_nli.tables.cells import cell_text, is_missing, listing
 from tf_nli.tables.names import name_key
 
 # Arrow keeps a million texts in one buffer, not in a million Python objects.
@@ -72,3 +72,11 @@ def typed_series(values: list[Any]) -> pd.Series:
     if types in ({float}, {bool}) or (types == {int} and max(map(abs, values)) < 2**63):
         return pd.Series(values)
     return pd.Series(values, dtype=object)
+
+
+def stack(parts: Sequence[pd.Series]) -> pd.Series:
+    """For parts of several types, `pd.concat` would find a common one and round long ids."""
+    if len({part.dtype for part in parts}) == 1:
+        return pd.concat(parts, ignore_index=True)
+    values = (value for part in parts for value in part.tolist())
+    return pd.Series([None if is_missing(value) else value for value in values], dtype=object)
