@@ -85,6 +85,16 @@ def test_what_is_not_a_date(value):
     assert months([value], "d") is None
 
 
+def test_a_serial_number_is_a_date_only_in_a_column_named_so():
+    assert months(["45720", "45748,5"], "Data_soggiorno") == ["2025-03", "2025-04"]
+    assert months(["45720"], "CAP") is None
+
+
+def test_values_that_look_the_same_are_one_group():
+    frame = pd.DataFrame({"a": ["Forlì", "Forli\u0300\xa0"]})
+    assert groups.group_rows(frame, "a").keys == [("Forlì",)]
+
+
 def test_the_column_or_the_user_settles_the_order():
     assert months(["03/04/2025", "13/04/2025"], "d") == ["2025-04", "2025-04"]
     assert months(["03/04/2025", "04/13/2025"], "d") == ["2025-03", "2025-04"]

@@ -55,6 +55,7 @@ def test_refused_in_python(queries, message):
     ("name", "text", "expected"),
     [
         ("q.yaml", "# c\npulizia:\n  - È pulita\n  - È in ordine\nprezzo: Costa troppo\n", NAMED),
+        ("q.yml", "-\xa0E\u0300 pulita\n- Costa troppo", UNNAMED),
         ("q.yml", "- È pulita\r\n- Costa troppo\r\n", UNNAMED),
         ("q.json", '{"pulizia":\t["È pulita", "È in ordine"], "prezzo": "Costa troppo"}', NAMED),
         ("q.json", '["È pulita", "Costa troppo"]', UNNAMED),

@@ -12,6 +12,7 @@ from tf_nli.classes import CLASSES
 from tf_nli.corpus import outputs, terminal
 from tf_nli.corpus.columns import add_columns
 from tf_nli.corpus.groups import By, count, group_rows
+from tf_nli.corpus.queries import tidy
 from tf_nli.corpus.rules import Integers
 from tf_nli.errors import UserError
 from tf_nli.interfaces import Floats
@@ -149,7 +150,7 @@ class Answers:
     def _answer(self, name: str | None) -> Answer:
         if name is None and len(self._answers) == 1:
             name = self.names[0]
-        key = " ".join(str(name).split())
+        key = tidy(str(name))
         if name is None or key not in self._answers:
             problem = "there are several queries" if name is None else f"no query is named '{name}'"
             raise UserError(f"{problem}; name one of {', '.join(map(repr, self.names))}")

@@ -25,6 +25,8 @@ _MONTHS = {
     for spelling in (name, name[:3], name[:4])
 }
 _LONGEST = 60  # Beyond this a cell is prose that happens to hold a date.
+# Only a column's name tells a serial date from a postcode.
+_DATE_COLUMN = re.compile(r"(?<![a-z])(?:dat[ae]|giorno|day|mese|month)(?![a-z])")
 
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _ANY_YEAR = r"'?(?P<year>(?:19|20)?\d\d)"
@@ -80,9 +82,17 @@ def _read(text: str) -> _Reading:
     return _Reading(None, None)
 
 
+def _from_serial(text: str) -> str:
+    """Excel's count of days, which it exports when a cell has lost its date format."""
+    if match := re.fullmatch(r"([3-5]\d{4})(?:[.,]\d+)?", text):
+        return str(datetime.date(1899, 12, 30) + datetime.timedelta(int(match[1])))
+    return text
+
+
 def months(values: Sequence[str], column: str, order: str | None = None) -> list[str] | None:
     """YYYY-MM for each value, or "" where it is no date. None unless most values are dates."""
-    readings = [_read(value) for value in values]
+    serial = _DATE_COLUMN.search(column.casefold())
+    readings = [_read(_from_serial(value) if serial else value) for value in values]
     if 2 * sum(map(any, readings)) <= sum(map(bool, values)):
         return None
     position = ORDERS.index(order or _infer_order(values, readings, column))

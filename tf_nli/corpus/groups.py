@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tf_nli.classes import CLASSES
 from tf_nli.corpus import dates
 from tf_nli.corpus.columns import Names, as_names, find_column
+from tf_nli.corpus.queries import tidy
 from tf_nli.errors import UserError
 from tf_nli.tables import Table
 
@@ -78,7 +79,7 @@ def _order(value: str) -> tuple[bool, float, str, str]:
 def _text(value: Any) -> str:
     # A missing value turns a column of whole numbers into floats.
     whole = isinstance(value, float) and value.is_integer()
-    return str(int(value)) if whole else " ".join(str(value).split())
+    return str(int(value)) if whole else tidy(str(value))
 
 
 def _keys(column: pd.Series, name: str, date_order: str | None) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Queries in the one form that the rest of the package uses: {name: (wording, ...)}."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -11,6 +12,11 @@ QueriesLike = str | Iterable[str] | Mapping[str, str | Iterable[str]]
 MAX_QUERIES = 1000
 MAX_WORDINGS = 100
 MAX_CHARACTERS = 1000
+
+
+def tidy(text: str) -> str:
+    """One spelling for texts that look the same: single spaces and composed accents."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def as_queries(queries: QueriesLike) -> Queries:
@@ -36,7 +42,7 @@ def add_query(queries: Queries, key: Any, value: Any) -> None:
         if count > MAX_WORDINGS:
             raise UserError(f"query '{key}' has over {MAX_WORDINGS} wordings; keep the best few")
         wordings[_wording(text, key)] = None
-    name = "" if key is None else " ".join(str(key).split())
+    name = "" if key is None else tidy(str(key))
     if not wordings:
         raise UserError(f"query '{name}' has no wording; give it at least one")
     if not name or len(name) > MAX_CHARACTERS:
@@ -67,4 +73,4 @@ def _wording(text: Any, name: Any) -> str:
         raise UserError(f"{which} is over {MAX_CHARACTERS:,} characters long; write one sentence")
     if any("\ud800" <= character <= "\udfff" for character in text):
         raise UserError(f"{which} has bytes that are not text; set the terminal to UTF-8")
-    return " ".join(text.split())
+    return tidy(text)

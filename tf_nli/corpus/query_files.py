@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from tf_nli.corpus.queries import Queries, add_query, collect
+from tf_nli.corpus.queries import Queries, add_query, collect, tidy
 from tf_nli.errors import UserError
 from tf_nli.tables import Table, read_table, read_text
 
@@ -72,7 +72,7 @@ def _from_table(table: Table) -> Iterator[Entry]:
     groups: dict[str, tuple[int, list[str]]] = {}
     rows = zip(table.texts(columns[named]), table.texts(columns[wording]), strict=True)
     for row, (name, text) in enumerate(rows):
-        if key := name.strip() or text.strip():
+        if key := tidy(name) or tidy(text):
             groups.setdefault(key, (row, []))[1].append(text)
     return ((table.where(row), name, texts) for name, (row, texts) in groups.items())
 
@@ -106,6 +106,7 @@ def _from_yaml(text: str, source: str) -> Iterator[Entry]:
     def wording(node: yaml.Node) -> str:
         return "" if node.tag.endswith(":null") else scalar(node)
 
+    text = text.replace("\xa0", " ")  # As pasted from a document. YAML takes it for a letter.
     try:
         # Composing recurses, so depth is checked first. An alias is never expanded: it is the
         # same node again, and nodes are read no deeper than a list of wordings.
