@@ -1,0 +1,1 @@
+"""Writing models and encoders as SavedModels, which run without this package."""
