@@ -27,3 +27,13 @@ def best_thresholds(scores: ArrayLike, labels: ArrayLike) -> tuple[float, float,
     margin = (values[-1] - values[0]) or 1.0
     cuts = np.r_[values[0] - margin, (values[:-1] + values[1:]) / 2, values[-1] + margin]
     return float(cuts[low]), float(cuts[high]), float(right[high] / len(labels))
+
+
+def best_sharpness(scores: ArrayLike, labels: ArrayLike, low: float, high: float) -> float:
+    """The k for which softmax(k * [s - high, 0, low - s]) gives the labels most likelihood."""
+    s = np.asarray(scores, np.float64)
+    margins = np.stack([s - high, np.zeros_like(s), low - s], axis=1)
+    right = margins[np.arange(len(s)), np.asarray(labels)]
+    candidates = np.geomspace(0.05, 50, 61) / (s.std() or 1.0)
+    losses = [np.mean(np.logaddexp.reduce(k * margins, axis=1) - k * right) for k in candidates]
+    return float(candidates[np.argmin(losses)])

@@ -14,7 +14,7 @@ from typing import NoReturn
 
 from tf_nli.errors import UserError
 
-COMMANDS = ("query", "predict", "index", "evaluate")
+COMMANDS = ("query", "predict", "index", "train", "evaluate", "hub")
 
 
 class _Parser(argparse.ArgumentParser):

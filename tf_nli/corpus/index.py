@@ -17,7 +17,7 @@ from tf_nli.corpus import index_format as layout
 from tf_nli.corpus.index_format import Ints, Keys
 from tf_nli.corpus.index_store import Snapshot, Store, explained, locked
 from tf_nli.errors import UserError
-from tf_nli.interfaces import Floats, VectorModel
+from tf_nli.interfaces import Floats, VectorEncoder
 from tf_nli.progress import progress
 
 logger = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ class Vectors:
 class Index:
     """The vectors of `model`, kept in `folder` or else in the user's cache."""
 
-    def __init__(self, model: VectorModel, folder: str | Path | None = None) -> None:
+    def __init__(self, model: VectorEncoder, folder: str | Path | None = None) -> None:
         if not model.fingerprint.isalnum():
             raise ValueError(f"A fingerprint must be a hex digest, not {model.fingerprint!r}.")
         self.folder = _root(folder)

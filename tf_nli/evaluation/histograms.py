@@ -1,6 +1,7 @@
 """A histogram of scores for each class, with the thresholds that divide them."""
 
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -82,12 +83,16 @@ def plot_histograms(
 
 
 def plot_scores(
-    model: VectorModel, pairs: Pairs, path: str | Path, index: IndexFolder = None
+    model: VectorModel,
+    pairs: Pairs,
+    path: str | Path,
+    index: IndexFolder = None,
+    best: bool = False,
 ) -> HistogramReport:
     """Plots `model.score` with the model's own thresholds, or else the best for these pairs."""
     check_figure(path)
     scores, gold = over_pairs(model.score, model, pairs, index), gold_labels(pairs)
-    own = getattr(model, "thresholds", None)
+    own = None if best else getattr(model, "thresholds", None)
     low, high = map(float, best_thresholds(scores, gold)[:2] if own is None else own)
     below = NEUTRAL if pairs.two_way else CONTRADICTION
     exact = scores.astype(np.float64)  # A midpoint of two float32 scores may not be a float32.
@@ -103,3 +108,14 @@ def plot_scores(
         TWO_WAY if pairs.two_way else CLASSES,
     )
     return HistogramReport(str(path), None if pairs.two_way else low, high, own is None, accuracy)
+
+
+def stage_plotter(pairs: Pairs, folder: Path) -> Callable[[str, VectorModel], None]:
+    """Draws `folder`/STAGE.png for a model in training. "before" gets the best thresholds."""
+
+    def plot(stage: str, model: VectorModel) -> None:
+        # Weights that are changing keep their fingerprint, so each stage has an index of its own.
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as index:
+            plot_scores(model, pairs, folder / f"{stage}.png", index, best=stage == "before")
+
+    return plot

@@ -45,9 +45,9 @@ def read_manifest(folder: Path) -> Manifest:
             raise damaged(folder, f"its classes are {content['classes']}")
         manifest = Manifest(*(dict(content[k]) for k in ("encoder", "head", "checksums", "about")))
         for name in (HEAD, CHANGES):
-            if name == HEAD or name in manifest.checksums:
-                if sha256(folder / name) != manifest.checksums[name]:
-                    raise damaged(folder, f"{name} does not match its checksum")
+            needed = name == HEAD or name in manifest.checksums
+            if needed and sha256(folder / name) != manifest.checksums[name]:
+                raise damaged(folder, f"{name} does not match its checksum")
     except UserError:
         raise
     except FileNotFoundError as error:

@@ -1,0 +1,96 @@
+"""One step of gradient descent, on any devices."""
+
+from typing import Any
+
+from tf_nli.backend import keras, tf
+from tf_nli.classes import SCORES
+from tf_nli.encoders import TextEncoder
+from tf_nli.heads import Head
+from tf_nli.layers.base import Tensor
+from tf_nli.training.devices import Devices
+from tf_nli.training.feed import Batch
+from tf_nli.training.losses import RootLoss
+from tf_nli.training.optimizer import FusedAdam
+from tf_nli.training.settings import Settings
+from tf_nli.training.trainable import trainable_part
+
+
+class Step:
+    """Call it with an iterator of distributed batches and a rate; it gives loss and accuracy.
+
+    The encoder and the head must have been made in the scope of the same devices.
+    """
+
+    def __init__(
+        self, encoder: TextEncoder, head: Head, settings: Settings, devices: Devices
+    ) -> None:
+        self._encoder, self._head, self._settings = encoder, head, settings
+        self._strategy = devices.strategy
+        with self._strategy.scope():
+            self._part = trainable_part(encoder, settings)
+            self.variables = [*self._part.variables, *head.trainable_variables]
+            ratio = (settings.head_learning_rate or settings.learning_rate) / settings.learning_rate
+            self._adam = self._optimizer = FusedAdam(
+                [1.0] * len(self._part.variables) + [ratio] * len(head.trainable_variables),
+                beta_1=settings.beta_1,
+                beta_2=settings.beta_2,
+                epsilon=settings.epsilon,
+            )
+            if settings.precision == "mixed_float16":
+                self._optimizer = keras.optimizers.LossScaleOptimizer(self._adam)
+            self._optimizer.build(self.variables)
+        self._gradients = self._find_gradients
+        if settings.xla:  # Only this part: XLA cannot hold the exchange between devices.
+            self._gradients = tf.function(self._gradients, jit_compile=True, autograph=False)
+        self._run = tf.function(self._run_everywhere, autograph=False)
+
+    @property
+    def state(self) -> list[keras.Variable]:
+        """All that a step changes, dropout's random state included."""
+        return [*self.variables, *self._head.non_trainable_variables, *self._optimizer.variables]
+
+    def write_back(self) -> None:
+        """Call after assigning to `variables`."""
+        self._part.write_back()
+
+    def __call__(self, batches: Any, rate: Tensor) -> tuple[float, float]:
+        loss, accuracy = self._run(batches, rate).numpy()
+        return float(loss), float(accuracy)
+
+    def _run_everywhere(self, batches: Any, rate: Tensor) -> Tensor:
+        self._adam.learning_rate = rate
+        figures = self._strategy.run(self._descend, (next(batches),))
+        self.write_back()
+        return self._strategy.reduce("SUM", figures, axis=None)
+
+    def _descend(self, batch: Batch) -> Tensor:
+        gradients, figures = self._gradients(batch)
+        self._optimizer.apply(gradients, self.variables)
+        return figures
+
+    def _find_gradients(self, batch: Batch) -> tuple[list[Tensor], Tensor]:
+        weights = [w.value for w in (*self._part.weights, *self._head.trainable_variables)]
+        with tf.GradientTape(watch_accessed_variables=False) as tape:
+            tape.watch(weights)
+            vectors = batch.sentences
+            if self._settings.fine_tune:
+                vectors = self._encoder.embed(vectors, training=True)
+            pair = [tf.gather(vectors, places) for places in (batch.premises, batch.hypotheses)]
+            outputs = self._head(pair, training=True)
+            if self._settings.loss == "root":
+                losses = RootLoss().call(tf.gather(SCORES, batch.labels), outputs["score"])
+            else:
+                losses = keras.ops.sparse_categorical_crossentropy(
+                    batch.labels, outputs["logits"], from_logits=True
+                )
+            loss = tf.reduce_sum(losses * batch.weights)
+            scaled = self._optimizer.scale_loss(loss)
+        # Dense, because Keras cannot sum a table's sparse gradients over devices.
+        gradients = [
+            tf.zeros_like(weight) if gradient is None else tf.convert_to_tensor(gradient)
+            for weight, gradient in zip(weights, tape.gradient(scaled, weights), strict=True)
+        ]
+        split = len(self._part.weights)
+        right = tf.argmax(outputs["logits"], -1, tf.int32) == batch.labels
+        figures = tf.stack([loss, tf.reduce_sum(tf.cast(right, tf.float32) * batch.weights)])
+        return self._part.chain(gradients[:split]) + gradients[split:], figures
