@@ -9,6 +9,7 @@ sentences that are not labelled with it, and a "planted" one has a labelled sent
 
 import argparse
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -23,8 +24,10 @@ from tf_nli.datasets import load_absita
 from tf_nli.interfaces import Floats
 
 LENGTHS = (1, 2, 4, 8, 16, 32, 64, 150)  # In sentences. 150 are about 2,000 words.
-NO_DOUBT = rules.Doubt(0, 1)
-SWEEP = [NO_DOUBT, *(rules.Doubt(p, n) for p in (0.5, 0.75, 1.0) for n in (4, 8, 16, 32, 150))]
+NO_DOUBT = rules.Doubt(power=0)
+# With the smallest `near`, every passage counts, so the discount goes by length alone.
+GRID = product((1e-9, 0.1, 0.15, 0.2), (0.5, 0.75, 1.0), (4, 8, 16))
+SWEEP = [NO_DOUBT, *(rules.Doubt(*values) for values in GRID)]
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,14 @@ class Scored:
     passages: list[np.ndarray]
     gold: np.ndarray
 
-    def entails(self, reviews: np.ndarray, doubts: list[rules.Doubt]) -> np.ndarray:
-        """(doubts, reviews), for reviews given as rows of sentence numbers."""
+    def entails(self, reviews: np.ndarray, doubt: rules.Doubt) -> tuple[np.ndarray, np.ndarray]:
+        """Which reviews (rows of sentence numbers) entail, and which by their last sentence."""
         passages = np.concatenate([self.passages[i] for i in reviews.ravel()])
-        counts = np.array([len(each) for each in self.passages], np.int32)[reviews].sum(1)
-        decided = (rules.decide(self.probabilities[passages], counts, d)[0] for d in doubts)
-        return np.array([each.argmax(1) == ENTAILMENT for each in decided])
+        sizes = np.array([len(each) for each in self.passages], np.int32)[reviews]
+        counts = sizes.sum(1)
+        decided, evidence = rules.decide(self.probabilities[passages], counts, doubt)
+        found = decided.argmax(1) == ENTAILMENT
+        return found, found & (evidence >= np.cumsum(counts) - sizes[:, -1])
 
 
 def score(args: argparse.Namespace) -> tuple[list[Scored], float]:
@@ -60,15 +65,15 @@ def score(args: argparse.Namespace) -> tuple[list[Scored], float]:
 
 
 def rates(scored: list[Scored], length: int, count: int, doubts: list[rules.Doubt]) -> np.ndarray:
-    """(doubts, 2): the share of clean and of planted reviews found, as a mean over queries."""
+    """(doubts, 3): false alarms, recall, and recall with the right evidence, over all queries."""
     random = np.random.default_rng(length)
     found = []
     for query in scored:
         clean = random.choice(np.flatnonzero(~query.gold), (count, length))
         planted = clean.copy()
         planted[:, -1] = random.choice(np.flatnonzero(query.gold), count)
-        found.append([query.entails(reviews, doubts).mean(1) for reviews in (clean, planted)])
-    return np.mean(found, 0).T
+        found.append([[query.entails(clean, d)[0], *query.entails(planted, d)] for d in doubts])
+    return np.mean(found, (0, 3))
 
 
 def main() -> None:
@@ -83,16 +88,14 @@ def main() -> None:
     scored, words = score(args)
     doubts = SWEEP if args.sweep else [NO_DOUBT, rules.DOUBT]
     table = 100 * np.stack([rates(scored, n, args.reviews, doubts) for n in LENGTHS], 1)
-    print(
-        f"False alarms / recall, in %. {len(scored)} queries, {args.reviews} reviews of a kind.\n"
-    )
+    print(f"{len(scored)} queries, each with {args.reviews} reviews of each length and kind.")
+    print("False alarms / recall / recall with the planted sentence as the evidence, in %.\n")
     print("| sentences (words) |", " | ".join(f"{n} ({n * words:,.0f})" for n in LENGTHS), "|")
     print("|---" * (len(LENGTHS) + 1) + "|")
     for doubt, row in zip(doubts, table, strict=True):
-        rule = f"odds / min(k^{doubt.power:g}, {doubt.limit:g})" if doubt.power else "no discount"
-        print(
-            f"| {rule} |", " | ".join(f"{alarms:.1f} / {found:.0f}" for alarms, found in row), "|"
-        )
+        rule = f"near {doubt.near:g}, power {doubt.power:g}, limit {doubt.limit:g}"
+        cells = " | ".join("{:.1f} / {:.0f} / {:.0f}".format(*cell) for cell in row)
+        print(f"| {rule if doubt.power else 'no discount'} | {cells} |")
 
 
 if __name__ == "__main__":

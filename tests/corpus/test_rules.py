@@ -26,19 +26,31 @@ def test_the_first_of_equal_passages_decides():
     assert decide([SILENT, YES, YES], [YES, YES])[1].tolist() == [1, 3]
 
 
-def test_length_silences_a_weak_passage_but_never_a_clear_one():
-    weak, clear = [0.6, 0.39, 0.01], [0.97, 0.02, 0.01]
-    probabilities, _ = decide([weak], [SILENT] * 9 + [weak], [SILENT] * 5000 + [clear])
-    assert probabilities.argmax(1).tolist() == [0, 1, 0]
+def test_near_misses_silence_a_weak_passage_but_never_a_clear_one():
+    near, weak, clear = [0.3, 0.69, 0.01], [0.6, 0.39, 0.01], [0.9, 0.09, 0.01]
+    for order, label in ((slice(None), 0), (slice(None, None, -1), 2)):
+        reviews = [weak], [near] * 3 + [weak], [near] * 5000 + [clear]
+        probabilities, _ = decide(*([p[order] for p in review] for review in reviews))
+        assert probabilities.argmax(1).tolist() == [label, 1, label]
 
 
-def test_the_discount_divides_the_odds_and_keeps_a_distribution():
-    random = np.random.default_rng(0)
-    before = random.dirichlet([1, 1, 1], 200).astype(np.float32)
-    divisor = random.uniform(1, 20, 200).astype(np.float32)
-    after = rules.discount(before, divisor)
-    odds = [(p / (1 - p))[:, ::2] for p in (before, after)]
-    np.testing.assert_allclose(odds[1] * divisor[:, None], odds[0], rtol=1e-3)
+def test_other_subjects_and_further_agreement_silence_nothing():
+    far, weak = [0.002, 0.996, 0.002], [0.6, 0.39, 0.01]
+    probabilities, _ = decide([far] * 200 + [weak], [weak] * 200)
+    np.testing.assert_allclose(probabilities, [weak, weak], atol=0.01)
+
+
+def test_the_discount_divides_the_odds():
+    before = np.float32([[0.8, 0.2, 0], [0.3, 0.7, 0], [0.1, 0.9, 0]])
+    after = rules.Doubt(near=0.2, power=1).discount(before, np.int32([3]))
+    odds = [p[:, 0] / (1 - p[:, 0]) for p in (before, after)]
+    np.testing.assert_allclose(odds[0] / odds[1], [2.25, 1.25, 2], rtol=1e-5)
+
+
+def test_the_discount_keeps_a_distribution():
+    before = np.random.default_rng(0).dirichlet([1, 1, 1], 210).astype(np.float32)
+    after = rules.DOUBT.discount(before, np.arange(1, 21, dtype=np.int32))
+    assert after.dtype == np.float32 and after.min() >= 0
     np.testing.assert_allclose(after.sum(1), 1, atol=1e-6)
 
 

@@ -159,7 +159,7 @@ def _lay_out(
                 for start, end in split(cell)
             ]
             read = [(piece, framed(piece, role)) for piece, role in pieces]
-            # A "niente" must not lengthen the review. One stays only if the row has no more.
+            # A "niente" stays only to be the evidence of a row that has nothing else.
             kept = [pair for pair in read if pair[1] is not None] or read[:1]
             for piece, text in kept:
                 passages.append(piece)

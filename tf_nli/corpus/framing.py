@@ -1,7 +1,7 @@
 """What the encoder reads for a passage from a column of praise or of complaints.
 
 Under "What did you dislike?" a guest writes "colazione" and means that it was bad. Such a
-fragment is encoded inside a sentence that says so. The evidence stays the guest's own words.
+fragment is encoded with a verdict that says so. The evidence stays the guest's own words.
 """
 
 import re
@@ -9,9 +9,10 @@ from typing import Literal
 
 Role = Literal["text", "praise", "complaint"]
 
-FRAMES = {"praise": "Mi è piaciuto: {}", "complaint": "Non mi è piaciuto: {}"}
+# A verdict after the fragment is read far better than "Non mi è piaciuto:" before it.
+FRAMES = {"praise": "{}: ottimo", "complaint": "{}: molto deludente"}
 # Longer passages carry their own verdict, which a frame would only override.
-MAX_FRAMED_WORDS = 6
+MAX_FRAMED_WORDS = 10
 
 _NOTHING = frozenset(
     "niente nulla nessuno nessuna nessun non no nn na nd boh nothing none nil not nope".split()  # noqa: SIM905
@@ -61,4 +62,4 @@ def framed(passage: str, role: Role) -> str | None:
     declines = (opening and _says_nothing(opening)) or _ALL_WELL.search(" ".join(words))
     if declines or len(words) > MAX_FRAMED_WORDS:
         return passage
-    return FRAMES[role].format(passage)
+    return FRAMES[role].format(passage.rstrip(" .!…,;:"))

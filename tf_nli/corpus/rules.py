@@ -1,6 +1,6 @@
 """How passages and wordings become one answer a review.
 
-Only element-wise maths and maxima over segments, so that an exported graph can do the same.
+Only element-wise maths and sums and maxima over segments, which an exported graph can repeat.
 """
 
 from collections.abc import Sequence
@@ -17,28 +17,35 @@ Integers = NDArray[np.int32]
 
 @dataclass(frozen=True)
 class Doubt:
-    """A review of k passages has k chances of a false alarm, so each must be more convincing.
+    """The more passages of a review come near a class, the likelier one gets there by chance.
 
-    The odds of entailment and of contradiction are divided by min(k ** power, limit). The limit
-    keeps one clear complaint visible in a review of any length.
+    So a passage's odds of that class are divided by min((1 + m) ** power, limit), where m counts
+    the review's other near misses. A passage with another label and probability p counts as
+    min(1, (p / near) ** 2) of one, so talk of other things costs nothing however long it runs.
+    The limit keeps a clear passage visible in any company.
+
+    The defaults come from `python -m benchmarks.length --sweep`.
     """
 
-    power: float = 0.5
-    limit: float = 4.0
+    near: float = 0.15
+    power: float = 0.75
+    limit: float = 8.0
 
-    def divisor(self, passages: Integers) -> Floats:
-        return np.minimum(passages**self.power, self.limit).astype(np.float32)
+    def discount(self, probabilities: Floats, counts: Integers) -> Floats:
+        """Lowers entailment and contradiction, and gives neutral what they lose."""
+        label, starts = probabilities.argmax(1), np.cumsum(counts) - counts
+        result = probabilities.copy()
+        for side in (ENTAILMENT, CONTRADICTION):
+            p = probabilities[:, side]
+            miss = np.minimum(1, (p / self.near) ** 2) * (label != side)
+            others = np.repeat(np.add.reduceat(miss, starts), counts) - miss
+            divisor = np.minimum((1 + others) ** self.power, self.limit)
+            result[:, side] = p / (1 + (divisor - 1) * (1 - p))
+            result[:, NEUTRAL] += p - result[:, side]
+        return result
 
 
 DOUBT = Doubt()
-
-
-def discount(probabilities: Floats, divisor: Floats) -> Floats:
-    """p / (p + divisor (1 - p)) for entailment and contradiction. Neutral takes what they lose."""
-    result = probabilities / (1 + (divisor[:, None] - 1) * (1 - probabilities))
-    lost = probabilities - result
-    result[:, NEUTRAL] = probabilities[:, NEUTRAL] + lost[:, ENTAILMENT] + lost[:, CONTRADICTION]
-    return result
 
 
 def decide(
@@ -54,7 +61,7 @@ def decide(
         probabilities: (passages, 3), review after review.
         counts: How many passages each review has, at least 1.
     """
-    probabilities = discount(probabilities, np.repeat(doubt.divisor(counts), counts))
+    probabilities = doubt.discount(probabilities, counts)
     label = probabilities.argmax(1)
     entails, _, contradicts = probabilities.astype(np.float64).T
     rank = np.where(label == CONTRADICTION, 2 + contradicts, entails + 4 * (label == ENTAILMENT))
