@@ -2,6 +2,9 @@ import os
 
 import pytest
 
+# Fine-tuning would turn it on for later subprocesses, whose last bits would then differ.
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+
 
 @pytest.fixture(autouse=True, scope="session")
 def _private_cache(tmp_path_factory):

@@ -8,9 +8,10 @@ from tf_nli.errors import UserError
 
 if TYPE_CHECKING:
     from tf_nli import datasets, layers
-    from tf_nli.api import Model, load, save
+    from tf_nli.api import Model, custom_objects, load, save
     from tf_nli.corpus import Answers, Corpus
     from tf_nli.models.network import build_model
+    from tf_nli.serving.hub import export_hub
     from tf_nli.training.losses import RootLoss
     from tf_nli.training.schedule import Warmup
 
@@ -23,7 +24,9 @@ __all__ = [
     "UserError",
     "Warmup",
     "build_model",
+    "custom_objects",
     "datasets",
+    "export_hub",
     "layers",
     "load",
     "save",
@@ -38,6 +41,8 @@ _HOMES = {
     "RootLoss": "training.losses",
     "Warmup": "training.schedule",
     "build_model": "models.network",
+    "custom_objects": "api",
+    "export_hub": "serving.hub",
     "load": "api",
     "save": "api",
 }

@@ -1,5 +1,6 @@
 """`load`, `save`, and the model that `load` returns."""
 
+import importlib
 import logging
 from collections.abc import Iterable
 from pathlib import Path
@@ -138,3 +139,15 @@ def save(network: Any, folder: str | Path) -> None:
     from tf_nli.models.storage import save_model
 
     save_model(*parts(network), Path(folder).expanduser())
+
+
+def custom_objects() -> dict[str, Any]:
+    """Our Keras classes, for `keras.saving.load_model(path, custom_objects=...)`."""
+    from tf_nli.backend import keras
+
+    for module in ("encoders.sentence_bert", "encoders.hub", "heads"):
+        importlib.import_module(f"tf_nli.{module}")
+    for module in ("losses", "schedule"):
+        importlib.import_module(f"tf_nli.training.{module}")
+    registered = keras.saving.get_custom_objects()
+    return {name: kind for name, kind in registered.items() if name.startswith("tf_nli>")}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -64,7 +65,7 @@ def general_rows(pairs: Pairs, rng: Random, count: int) -> list[Row]:
     """Ordinary NLI pairs, and as many crossed ones: an unrelated text is silent, not opposed."""
     chosen = rng.sample(range(len(pairs)), count)
     rows = [(pairs.premises[i], pairs.hypotheses[i], int(pairs.labels[i])) for i in chosen]
-    return rows + [(a[0], b[1], NEUTRAL) for a, b in zip(rows, rows[1:], strict=False)]
+    return rows + [(a[0], b[1], NEUTRAL) for a, b in pairwise(rows)]
 
 
 @dataclass(frozen=True)

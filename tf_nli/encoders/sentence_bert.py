@@ -40,6 +40,7 @@ class SentenceBert(TextEncoder):
         self.source, self.architecture, self.tokenizer = source, architecture, tokenizer
         self.dimension = architecture.width * len(architecture.pooling)
         self.network = transformer(architecture, self.dtype_policy.name)
+        self.network.trainable = self.trainable
 
     @classmethod
     def load(cls, source: Source, dtype: str | None = None) -> "SentenceBert":

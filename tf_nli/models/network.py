@@ -21,12 +21,13 @@ def join(encoder: TextEncoder, head: Head, output: Output = "probabilities") -> 
 
 def copy_joined(encoder: TextEncoder, head: Head, fine_tune: bool) -> keras.Model:
     """A network with weights of its own, since training the originals would outdate an index."""
-    copies = load_encoder(encoder.source), Head.from_config(head.get_config())
-    for copy, original in zip(copies, (encoder, head), strict=True):
-        for target, weight in zip(copy.weights, original.weights, strict=True):
-            target.assign(weight)
-    copies[0].trainable = fine_tune
-    return join(*copies)
+    new_encoder, new_head = load_encoder(encoder.source), Head.from_config(head.get_config())
+    weights = encoder.named_weights()
+    for name, weight in new_encoder.named_weights().items():
+        weight.assign(weights[name])
+    new_head.set_weights(head.get_weights())
+    new_encoder.trainable = fine_tune
+    return join(new_encoder, new_head)
 
 
 def parts(network: keras.Model) -> tuple[TextEncoder, Head]:
@@ -59,7 +60,8 @@ def build_model(
     """
     outputs = ("probabilities", "logits", "score")
     require(output in outputs, "output", " or ".join(outputs), output)
-    head_kind(head)  # Before a download.
+    if head_kind(head).fit == "svm":
+        raise UserError(f"the {head} head is not fitted by Keras; use 'tf-nli train --head {head}'")
     text_encoder = load_encoder(find_source(encoder, encoder_options))
     text_encoder.trainable = fine_tune
     return join(text_encoder, Head(head, text_encoder.dimension, head_options), output)

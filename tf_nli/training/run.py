@@ -12,7 +12,7 @@ import numpy as np
 
 from tf_nli.backend import keras
 from tf_nli.datasets import Pairs
-from tf_nli.encoders import find_source, load_encoder
+from tf_nli.encoders import Source, find_source, load_encoder
 from tf_nli.encoders.runner import Runner
 from tf_nli.errors import UserError
 from tf_nli.heads import Head, head_kind
@@ -74,8 +74,6 @@ def start(settings: Settings) -> tuple[Runner, Head | None]:
             head.kind,
         ) and not settings.head_options else None
     source = find_source(settings.encoder or "minilm", settings.encoder_options)
-    if source.kind == "hub" and settings.fine_tune and (settings.xla or settings.devices == "tpu"):
-        raise fit.strings_refused(source.name)
     return Runner(load_encoder(source, dtype)), None
 
 
@@ -94,6 +92,8 @@ def train(
     check_pairs(pairs)
     kind = head_name(settings)
     gradients = fit.uses_gradients(kind, settings)
+    if settings.fine_tune and (settings.xla or settings.devices == "tpu"):
+        _refuse_strings(settings)
     devices = connect(settings.devices)
     _prepare(folder)
     if settings.sample:
@@ -131,6 +131,15 @@ def train(
         logger.info("Saved the model in %s", folder)
         if observe:
             observe("after", model)
+
+
+def _refuse_strings(settings: Settings) -> None:
+    if settings.model:
+        source = Source(**read_manifest(model_folder(settings.model)).encoder)
+    else:
+        source = find_source(settings.encoder or "minilm")
+    if source.kind == "hub":
+        raise fit.strings_refused(source.name)
 
 
 def _prepare(folder: Path) -> None:
