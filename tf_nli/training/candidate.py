@@ -1,0 +1,120 @@
+"""One trial's model: made, trained, and stored without its pretrained encoder."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+from tf_nli.backend import keras
+from tf_nli.datasets import Pairs
+from tf_nli.encoders.runner import Runner
+from tf_nli.errors import UserError
+from tf_nli.files import atomic_file
+from tf_nli.heads import Head
+from tf_nli.layers.naming import named_weights
+from tf_nli.models.changes import apply_changes, changes
+from tf_nli.models.runtime import Runtime
+from tf_nli.training import fit
+from tf_nli.training.devices import connect
+from tf_nli.training.run import check_pairs, hold_out, start
+from tf_nli.training.settings import Settings
+from tf_nli.training.vectors import encode_pairs
+
+FORMAT_VERSION = 1
+
+
+def split(pairs: Pairs, validation: Pairs | None, settings: Settings) -> tuple[Pairs, Pairs]:
+    """The training and validation pairs, the same for every trial."""
+    check_pairs(pairs)
+    if settings.sample:
+        pairs = pairs.sample(settings.sample, settings.seed)
+    return hold_out(pairs, settings.seed) if validation is None else (pairs, validation)
+
+
+@dataclass
+class Candidate:
+    model: Runtime
+    settings: Settings
+    index: Path | None
+    new_head: bool
+
+    def train(self, pairs: Pairs, validation: Pairs) -> float:
+        """Returns the validation accuracy of the weights that the model is left with."""
+        model, settings, index = self.model, self.settings, self.index
+        if self.new_head:
+            fit.adapt(model.runner, model.head, pairs, settings.seed, index)
+            self.new_head = False
+        if not fit.uses_gradients(model.head.kind, settings):
+            fit.fit_thresholds(model, encode_pairs(model.runner, pairs, index))
+            held_out = encode_pairs(model.runner, validation, index)
+            return fit.accuracy(model, held_out, validation.two_way)
+        devices = connect(settings.devices)
+        done = fit.descend(model, pairs, validation, settings, devices, None, index)
+        # The loop sees each loss before its update, so it misses a last update that overflows.
+        trained = [*model.head.weights, *model.runner.encoder.trainable_weights]
+        if not all(np.isfinite(weight.numpy()).all() for weight in trained):
+            raise UserError("the weights are not finite; lower the learning rate")
+        accuracies = [accuracy for _, accuracy in done.validations]
+        return max(accuracies) if settings.patience else accuracies[-1]
+
+    def save_weights(self, filepath: str | Path) -> None:
+        """Writes the head, and only those of the encoder's weights that training changed."""
+        runner = self.model.runner
+        groups = {
+            "head": {name: w.numpy() for name, w in named_weights(self.model.head).items()},
+            "encoder": changes(runner.encoder) if self.settings.fine_tune else {},
+        }
+        with atomic_file(Path(filepath)) as temporary, h5py.File(temporary, "w") as file:
+            file.attrs.update(format_version=FORMAT_VERSION, encoder=runner.fingerprint)
+            for title, arrays in groups.items():
+                group = file.create_group(title)
+                for number, (name, array) in enumerate(arrays.items()):
+                    group.create_dataset(str(number), data=array).attrs["name"] = name
+
+    def load_weights(self, filepath: str | Path) -> None:
+        with h5py.File(filepath) as file:
+            if file.attrs["format_version"] > FORMAT_VERSION:
+                raise UserError(f"{filepath} was written by a later release; upgrade tf-nli")
+            if file.attrs["encoder"] != self.model.fingerprint:
+                raise UserError(
+                    f"{filepath} was trained on other encoder weights; restore that encoder, or "
+                    "search again in another folder"
+                )
+            head, encoder = (
+                {array.attrs["name"]: array[()] for array in file[title].values()}
+                for title in ("head", "encoder")
+            )
+        for name, weight in named_weights(self.model.head).items():
+            weight.assign(head[name])
+        apply_changes(self.model.runner.encoder, encoder)
+        self.new_head = False
+
+
+class Candidates:
+    """Makes a search's models. Frozen ones share an encoder; any other loads its own."""
+
+    def __init__(self, index: str | Path | None) -> None:
+        self._index = Path(index) if index else None
+        self._frozen: dict[str | None, tuple[Runner, Head | None]] = {}
+
+    def make(self, settings: Settings) -> Candidate:
+        with connect(settings.devices).strategy.scope():
+            runner, saved = self._start(replace(settings, head=None, head_options={}))
+            # After the encoder, whose loading draws random numbers only the first time.
+            keras.utils.set_random_seed(settings.seed)
+            kind = settings.head or (saved.kind if saved else "dense")
+            if saved and kind == saved.kind and not settings.head_options:
+                head = Head.from_config(saved.get_config())
+                head.set_weights(saved.get_weights())
+                return Candidate(Runtime(runner, head), settings, self._index, new_head=False)
+            head = Head(kind, runner.dimension, settings.head_options)
+        return Candidate(Runtime(runner, head), settings, self._index, new_head=True)
+
+    def _start(self, settings: Settings) -> tuple[Runner, Head | None]:
+        if settings.fine_tune:
+            return start(settings)
+        if settings.encoder not in self._frozen:
+            runner, _ = self._frozen[settings.encoder] = start(settings)
+            runner.encoder.trainable = False
+        return self._frozen[settings.encoder]
