@@ -5,12 +5,9 @@ Needs the `torch` extra and an idle machine.
 """
 
 import argparse
-import statistics
-import time
 from pathlib import Path
 
-import numpy as np
-
+from benchmarks.turns import race
 from tf_nli.api import Model
 from tf_nli.datasets import load_absita
 from tf_nli.encoders import SHORT_NAMES, find_source, load_encoder
@@ -34,17 +31,7 @@ def main() -> None:
         "tf-nli": Model(Runtime(runner, Head("dot", runner.dimension)), "minilm").encode,
         "sentence-transformers": SentenceTransformer(SHORT_NAMES["minilm"], device="cpu").encode,
     }
-    rates: dict[str, list[float]] = {name: [] for name in peers}
-    for encode in peers.values():
-        encode(texts[:64])
-    for _ in range(args.rounds):
-        for name, encode in peers.items():
-            started = time.perf_counter()
-            encode(texts)
-            rates[name].append(len(texts) / (time.perf_counter() - started))
-    for name, found in rates.items():
-        print(f"{name}: {statistics.median(found):.0f} sentences/s ({np.round(found).tolist()})")
-    print(f"median ratio: {np.median(np.divide(*rates.values())):.2f}")
+    race(peers, [texts[:64], *[texts] * args.rounds], len(texts))
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ END_TO_END_PAIRS = 20_000
 
 @dataclass(frozen=True)
 class Row:
-    """`thesis` holds the thesis's own figures for the row, and `after` the row that it goes on from."""
+    """`thesis` holds the thesis's own figures, and `after` the row that this one goes on from."""
 
     label: str
     data: str
@@ -44,7 +44,9 @@ class Row:
 
 
 def _end_to_end(head: str, thesis: str) -> Row:
-    settings = Settings(fine_tune="all", epochs=1, sample=END_TO_END_PAIRS, precision="mixed_bfloat16")
+    settings = Settings(
+        fine_tune="all", epochs=1, sample=END_TO_END_PAIRS, precision="mixed_bfloat16"
+    )
     return Row(f"`{head}`, end to end", "both", settings, thesis, after=head)
 
 
@@ -116,7 +118,11 @@ class Data:
         tasks = evaluate_thesis_tasks(model, absita, half="report").tasks
         queries = read_queries(self.folder.parent / "queries/absita.yaml")
         aspects = evaluate_aspects(model, absita, queries, "report")
-        return {**found, **{t.task: t.accuracy for t in tasks if t.thesis_mapping}, "mAP": aspects.map}
+        return {
+            **found,
+            **{t.task: t.accuracy for t in tasks if t.thesis_mapping},
+            "mAP": aspects.map,
+        }
 
 
 def measure(name: str, data: Data, work: Path) -> None:

@@ -2,19 +2,17 @@
 
 Both train MiniLM's 12 layers and the dense head with Adam, in float32, on the same batches of
 distinct sentences, with no dropout and the word table frozen. PyTorch gets its tokens ready-made,
-in two length-sorted halves, which spares it most padding. Needs the `torch` extra and an idle machine.
+in two length-sorted halves, which spares it most padding.
+Needs the `torch` extra and an idle machine.
 """
 
 import argparse
-import statistics
-import time
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from benchmarks.turns import race
 from tf_nli.datasets import load_pairs
 from tf_nli.training.settings import Settings, prefer_onednn
 
@@ -29,7 +27,9 @@ def torch_step(name: str) -> Callable[[Any], float]:
     body = AutoModel.from_pretrained(name).eval()
     body.embeddings.word_embeddings.requires_grad_(False)
     widths = (768, 1024, 512, 256, 128, 64, 3)
-    layers = [part for a, b in pairwise(widths) for part in (torch.nn.Linear(a, b), torch.nn.GELU())]
+    layers = [
+        part for a, b in pairwise(widths) for part in (torch.nn.Linear(a, b), torch.nn.GELU())
+    ]
     head = torch.nn.Sequential(*layers[:-1])
     weights = [p for p in (*body.parameters(), *head.parameters()) if p.requires_grad]
     optimizer = torch.optim.Adam(weights, SETTINGS.learning_rate, fused=True)
@@ -77,22 +77,16 @@ def main() -> None:
     batches = [feed.batch(number, 0, 1) for number in steps]
     stream = iter(feed.distributed(devices, steps, fixed=False))
     ours = Step(encoder, Head("dense", encoder.dimension), SETTINGS, devices)
-    peers: dict[str, Callable[[Any], Any]] = {
-        "tf-nli": lambda _: ours(stream, tf.constant(SETTINGS.learning_rate)),
-        "PyTorch": torch_step(encoder.source.name),
-    }
-    rates: dict[str, list[float]] = {name: [] for name in peers}
-    for start, stop in pairwise([0, *range(WARM_STEPS, len(steps) + 1, args.steps)]):
-        for name, step in peers.items():
-            started = time.perf_counter()
-            for batch in batches[start:stop]:
-                step(batch)
-            if start:
-                count = sum(len(batch.labels) for batch in batches[start:stop])
-                rates[name].append(count / (time.perf_counter() - started))
-    for name, found in rates.items():
-        print(f"{name}: {statistics.median(found):.1f} pairs/s ({np.round(found, 1).tolist()})")
-    print(f"median ratio: {np.median(np.divide(*rates.values())):.2f}")
+    theirs, rate = torch_step(encoder.source.name), tf.constant(SETTINGS.learning_rate)
+    cuts = pairwise([0, *range(WARM_STEPS, len(steps) + 1, args.steps)])
+    race(
+        {
+            "tf-nli": lambda some: [ours(stream, rate) for _ in some],
+            "PyTorch": lambda some: [theirs(batch) for batch in some],
+        },
+        [batches[start:stop] for start, stop in cuts],
+        args.steps * SETTINGS.batch_size,
+    )
 
 
 if __name__ == "__main__":

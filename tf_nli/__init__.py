@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from tf_nli.corpus import Answers, Corpus
     from tf_nli.models.network import build_model
     from tf_nli.serving.hub import export_hub
+    from tf_nli.training.hypermodel import HyperModel
     from tf_nli.training.losses import RootLoss
     from tf_nli.training.schedule import Warmup
 
@@ -19,6 +20,7 @@ __all__ = [
     "CLASSES",
     "Answers",
     "Corpus",
+    "HyperModel",
     "Model",
     "RootLoss",
     "UserError",
@@ -37,6 +39,7 @@ _PACKAGES = ("datasets", "layers")
 _HOMES = {
     "Answers": "corpus",
     "Corpus": "corpus",
+    "HyperModel": "training.hypermodel",
     "Model": "api",
     "RootLoss": "training.losses",
     "Warmup": "training.schedule",

@@ -93,7 +93,9 @@ def test_plain_keras(kind, fine_tune, output, tiny_checkpoint, tmp_path):
     tf_nli.save(again, tmp_path / "folder")
     model = tf_nli.load(tmp_path / "folder")
     vectors = model.encode(PAIRS.premises), model.encode(PAIRS.hypotheses)
-    np.testing.assert_allclose((model.score if root else model.compare)(*vectors), expected, atol=1e-4)
+    np.testing.assert_allclose(
+        (model.score if root else model.compare)(*vectors), expected, atol=1e-4
+    )
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,9 @@ def test_transformer_block_reads_each_sentence_alone(static):
         q, k, v = (np.hsplit(dense(f, x), 2) for f in (block.query, block.key, block.value))
         heads = [softmax(q[h] @ k[h].T / np.sqrt(3), axis=1) @ v[h] for h in range(2)]
         h = norm(x + dense(block.mix, np.hstack(heads)), block.mix_norm)
-        expected = norm(h + dense(block.contract, gelu(dense(block.expand, h))), block.contract_norm)
+        expected = norm(
+            h + dense(block.contract, gelu(dense(block.expand, h))), block.contract_norm
+        )
         close(actual[own[own >= 0]], expected)
 
 

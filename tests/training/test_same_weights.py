@@ -47,7 +47,9 @@ def plain(command, tmp_path_factory):
 
 def launch(arguments, first="", **environment):
     program = f"{first}\nimport sys\nfrom tf_nli.cli import main\nsys.exit(main(sys.argv[1:]))"
-    return subprocess.Popen([sys.executable, "-c", program, *arguments], env=os.environ | environment)
+    return subprocess.Popen(
+        [sys.executable, "-c", program, *arguments], env=os.environ | environment
+    )
 
 
 def statuses(*processes):

@@ -146,7 +146,9 @@ def test_a_spent_budget_ends_the_run_with_a_model(base, tmp_path):
 def test_nan_stops_the_run_and_keeps_the_last_good_checkpoint(base, tmp_path, monkeypatch, caplog):
     settings, call, rates = replace(base, checkpoint_seconds=0), Step.__call__, iter([1e-3] * 3)
     with monkeypatch.context() as patch:
-        patch.setattr(Step, "__call__", lambda s, b, _: call(s, b, tf.constant(next(rates, np.nan))))
+        patch.setattr(
+            Step, "__call__", lambda s, b, _: call(s, b, tf.constant(next(rates, np.nan)))
+        )
         with pytest.raises(tf_nli.UserError, match=r"not finite at step 5.*last good checkpoint"):
             train(PAIRS, tmp_path, settings)
     assert not (tmp_path / "model.json").exists()

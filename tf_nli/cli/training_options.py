@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from tf_nli.datasets import Pairs
 
 
-def _assignment(text: str) -> tuple[str, str]:
+def assignment(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not key or not equals:
         raise argparse.ArgumentTypeError(f"write '{text}' as KEY=VALUE")
@@ -35,7 +35,7 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
         flag, options = "--" + field.name.replace("_", "-"), dict[str, Any](field.metadata)
         if field.name.endswith("_options"):
             flag = flag.removesuffix("s")
-            options = {"action": "append", "type": _assignment, "metavar": "KEY=VALUE"}
+            options = {"action": "append", "type": assignment, "metavar": "KEY=VALUE"}
             options["help"] = "may be repeated"
         elif isinstance(field.default, bool):
             options["action"] = argparse.BooleanOptionalAction if field.default else "store_true"

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from tf_nli.cli.training_options import (
-    _assignment,
     add_training_arguments,
+    assignment,
     read_data,
     read_settings,
 )
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--vary",
         action="append",
-        type=_assignment,
+        type=assignment,
         metavar="NAME=VALUES",
         help="choices, as in head=dense,conv, or a range, as in warmup=0..0.3; may be repeated",
     )

@@ -51,7 +51,7 @@ class Loop:
         if self.done.step:
             logger.info("Resuming at step %d of %d", self.done.step, self.total)
         writes = self.checkpoint if self.devices.is_chief else None
-        with closing(Logs(writes and writes.path.parent / "logs")) as logs:
+        with closing(Logs(writes.path.parent / "logs" if writes else None)) as logs:
             self._train(logs)
             if self.validate and self.done.step not in (step for step, _ in self.done.validations):
                 self._validate(logs)

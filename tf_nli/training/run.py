@@ -101,10 +101,10 @@ def train(
     if settings.patience and validation is None:
         pairs, validation = hold_out(pairs, settings.seed)
     logger.info("Training the %s head on %d pairs of %s", kind, len(pairs), pairs.name)
-    keras.utils.set_random_seed(settings.seed)
     about: dict[str, Any] = {"data": pairs.name, "pairs": len(pairs), "settings": asdict(settings)}
     with devices.strategy.scope():
         runner, head = start(settings)
+    keras.utils.set_random_seed(settings.seed)
     if head_kind(kind).fit == "svm":
         from tf_nli.training.svm import fit_svm
 
