@@ -81,3 +81,9 @@ def test_flags_become_options():
 def test_flags_import_nothing_heavy():
     code = "import sys, tf_nli.cli.table_options; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_an_empty_column_of_reviews_is_not_replaced_by_names():
+    frame = pd.DataFrame({"hotel": ["Albergo Gabbiano", "Locanda Blu"], "recensione": ["", ""]})
+    with pytest.raises(UserError, match=r"recensione.* holds no text"):
+        find_text_column(Table(frame, "file.csv"))

@@ -16,6 +16,7 @@ logger = logging.getLogger(__name__)
 
 _SAMPLE = 500
 _CLEAR_LEAD = 2.5  # Times as many words as the next column.
+_PROSE = 4  # Words in a cell: more than names and grades have.
 _WORD = re.compile(r"(?<!\S)[\"'(«]?[^\W\d_]{2}[^\s/@_\d]*(?!\S)")
 _ANSWER_PARTS = (":label", ":entailment", ":neutral", ":contradiction", ":evidence")
 
@@ -41,6 +42,12 @@ def find_text_column(table: Table) -> str:
             f"no column of {table.source} seems to hold text; name one of "
             f"{listing(frame.columns)} with --text-column"
         )
+    unfilled = [c for c in columns if c not in texts and is_text_name(str(c))]
+    if reason == "content" and texts and unfilled and _most(candidates, wordiness) < _PROSE:
+        raise UserError(
+            f"column {listing(unfilled)} of {table.source} holds no text; check the file, or name "
+            "another with --text-column"
+        )
     if len(candidates) > 1:
         raise UserError(
             f"the text of {table.source} could be in {listing(candidates)}; choose with "
@@ -62,7 +69,7 @@ def _by_name(columns: list[str], wordiness: dict[str, float]) -> list[str]:
             named.append(column)
     # A column called "giudizio" or "feedback" may hold one-word grades beside the real text.
     others = [c for c in columns if not ASIDE_WORDS & set(words(str(c)))]
-    if _most(named, wordiness) < 1.5 and _most(others, wordiness) > 4:
+    if _most(named, wordiness) < 1.5 and _most(others, wordiness) > _PROSE:
         return []
     most = _most(named, wordiness)
     close = [column for column in named if wordiness[column] * _CLEAR_LEAD >= most]
