@@ -3,8 +3,10 @@
 Reviews are composed from ABSITA's labelled sentences. For each query, a "clean" review has only
 sentences that are not labelled with it, and a "planted" one has a labelled sentence last.
 
-    python -m benchmarks.length DATA_FOLDER QUERIES.yaml            # the report half
-    python -m benchmarks.length DATA_FOLDER QUERIES.yaml --sweep    # choosing, on the other half
+    python -m benchmarks.length DATA_FOLDER QUERIES.yaml
+
+--sweep compares rules on SemEval's restaurant sentences instead, which are training data, because
+nothing shipped is calibrated on ABSITA.
 """
 
 import argparse
@@ -22,12 +24,24 @@ from tf_nli.corpus.passages import split
 from tf_nli.corpus.query_files import read_queries
 from tf_nli.datasets import load_absita
 from tf_nli.interfaces import Floats
+from tf_nli.tables import read_table
 
 LENGTHS = (1, 2, 4, 8, 16, 32, 64, 150)  # In sentences. 150 are about 2,000 words.
-NO_DOUBT = rules.Doubt(power=0)
+NO_DOUBT = rules.Doubt(limit=1)
 # With the smallest `near`, every passage counts, so the discount goes by length alone.
-GRID = product((1e-9, 0.1, 0.15, 0.2), (0.5, 0.75, 1.0), (4, 8, 16))
+GRID = product((1e-9, 0.005, 0.01, 0.02, 0.05, 0.15), (16, 32, 64))
 SWEEP = [NO_DOUBT, *(rules.Doubt(*values) for values in GRID)]
+RESTAURANT_QUERIES = {
+    ("FOOD#QUALITY", "positive"): "Their cooking is a pleasure",
+    ("FOOD#QUALITY", "negative"): "What we ate was not nice",
+    ("SERVICE", "positive"): "The waiters do their job well",
+    ("SERVICE", "negative"): "I have a complaint about the waiters",
+    ("AMBIENCE", "positive"): "It is a lovely room to sit in",
+    ("AMBIENCE", "negative"): "The surroundings put me off",
+    ("PRICES", "positive"): "It is easy on the wallet",
+    ("PRICES", "negative"): "They charge more than they should",
+}
+Gold = dict[tuple[str, ...], np.ndarray]  # By a query's wordings.
 
 
 @dataclass(frozen=True)
@@ -48,20 +62,34 @@ class Scored:
         return found, found & (evidence >= np.cumsum(counts) - sizes[:, -1])
 
 
+def hotels(args: argparse.Namespace) -> tuple[list[str], Gold]:
+    data = load_absita(args.data / "absita" / "absita_2018_training.csv").half("report")
+    return list(data.texts), {w: data.flags(name) for name, w in read_queries(args.queries).items()}
+
+
+def restaurants(args: argparse.Namespace) -> tuple[list[str], Gold]:
+    rows = read_table(args.data / "opinions" / "semeval16_rest_en_train.tsv.gz").frame
+    texts = rows["text"].drop_duplicates()
+    gold: Gold = {}
+    for (category, label), wording in RESTAURANT_QUERIES.items():
+        matches = rows["text"][rows["category"].str.contains(category) & (rows["label"] == label)]
+        gold[wording,] = texts.isin(matches).to_numpy()
+    return texts.tolist(), gold
+
+
 def score(args: argparse.Namespace) -> tuple[list[Scored], float]:
     """Each query's scores, and the mean number of words in a sentence."""
-    data = load_absita(args.data / "absita" / "absita_2018_training.csv")
-    data = data.half("development" if args.sweep else "report")
-    pieces = [[text[start:end] for start, end in split(text)] for text in data.texts]
+    texts, gold = (restaurants if args.sweep else hotels)(args)
+    pieces = [[text[start:end] for start, end in split(text)] for text in texts]
     ends = np.cumsum([len(each) for each in pieces])
     passages = np.split(np.arange(ends[-1]), ends[:-1])
     model = api.load(args.model)
     vectors = Index(model).add([piece for each in pieces for piece in each])[:]
     scored = []
-    for name, wordings in read_queries(args.queries).items():
+    for wordings, flags in gold.items():
         each = [model.compare(vectors, model.encode([wording])[0]) for wording in wordings]
-        scored.append(Scored(np.mean(each, 0), passages, data.flags(name)))
-    return scored, float(np.mean([len(text.split()) for text in data.texts]))
+        scored.append(Scored(np.mean(each, 0), passages, flags))
+    return scored, float(np.mean([len(text.split()) for text in texts]))
 
 
 def rates(scored: list[Scored], length: int, count: int, doubts: list[rules.Doubt]) -> np.ndarray:
@@ -93,9 +121,9 @@ def main() -> None:
     print("| sentences (words) |", " | ".join(f"{n} ({n * words:,.0f})" for n in LENGTHS), "|")
     print("|---" * (len(LENGTHS) + 1) + "|")
     for doubt, row in zip(doubts, table, strict=True):
-        rule = f"near {doubt.near:g}, power {doubt.power:g}, limit {doubt.limit:g}"
+        rule = f"near {doubt.near:g}, limit {doubt.limit:g}"
         cells = " | ".join("{:.1f} / {:.0f} / {:.0f}".format(*cell) for cell in row)
-        print(f"| {rule if doubt.power else 'no discount'} | {cells} |")
+        print(f"| {rule if doubt.limit > 1 else 'no discount'} | {cells} |")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ folder beside DATA. The cosine is between the pretrained MiniLM's vectors of who
 """
 
 import argparse
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,7 +56,7 @@ def tasks(data: Path) -> Iterator[Task]:
         opinions = read_table(data / f"opinions/{file}.tsv.gz").frame
         texts, gold = list(dict.fromkeys(opinions["text"])), {}
         for _, question in questions.iterrows():
-            about = [bool(re.search(question["category_pattern"], c)) for c in opinions["category"]]
+            about = opinions["category"].str.contains(question["category_pattern"])
             matches = set(opinions["text"][(opinions["label"] == question["label"]) & about])
             gold[question["hypothesis"]] = np.array([text in matches for text in texts])
         yield Task(str(file), texts, gold)

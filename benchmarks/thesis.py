@@ -7,7 +7,6 @@ share the rows out with --only.
 import argparse
 import json
 import logging
-import os
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,7 +17,7 @@ import tf_nli
 from tf_nli.corpus.query_files import read_queries
 from tf_nli.datasets import Pairs, load_absita, load_pairs
 from tf_nli.evaluation import evaluate_aspects, evaluate_pairs, evaluate_thesis_tasks
-from tf_nli.training.settings import Settings
+from tf_nli.training.settings import Settings, prefer_onednn
 
 RESULTS = Path(__file__).parents[1] / "docs" / "results.md"
 SETS = {
@@ -57,9 +56,6 @@ ROWS = {
     "svm": Row("`svm`", "snli", Settings(head="svm"), "84.1"),
     "svm-scaled": Row("`svm`, γ scaled", "snli", Settings(head="svm", head_options=SCALED)),
     "nystroem": Row("`nystroem`", "mix", Settings(head="nystroem"), "72.7 / 70.2"),
-    "nystroem-scaled": Row(
-        "`nystroem`, γ scaled", "mix", Settings(head="nystroem", head_options=SCALED)
-    ),
     "nystroem-sgd": Row(
         "`nystroem-sgd`, γ scaled", "both", Settings(head="nystroem-sgd", head_options=SCALED)
     ),
@@ -163,8 +159,8 @@ def main() -> None:
     if args.model:
         print(line(args.model, data.scores(tf_nli.load(args.model))))
         return
-    if any(ROWS[name].settings.fine_tune for name in args.only):
-        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+    for name in args.only:
+        prefer_onednn(ROWS[name].settings)
     for name in args.only:
         if not (args.work / name / "scores.json").exists():
             measure(name, data, args.work)

@@ -29,8 +29,8 @@ class WordModel:
     def compare(self, premises, hypotheses):
         words = hypotheses[..., 1:]
         shared = (premises[:, 1:] * words).sum(-1) / np.maximum(words.sum(-1), 1)
-        about = 0.02 + 0.94 * shared**4
-        denied = 0.02 + 0.96 * (premises[:, 0] != hypotheses[..., 0])
+        about = 0.02 + 0.97 * shared**4
+        denied = 0.01 + 0.98 * (premises[:, 0] != hypotheses[..., 0])
         return np.stack([about * (1 - denied), 1 - about, about * denied], -1).astype(np.float32)
 
     def score(self, premises, hypotheses):

@@ -41,12 +41,12 @@ def test_a_complaint_that_ends_a_2000_word_review_is_found(reviews):
 
 
 def test_the_demo_runs_quietly_offline_without_tensorflow_text_or_torch(reviews, tmp_path):
-    hidden = ("tensorflow_text", "torch", "huggingface_hub")
+    hidden = ("tensorflow_text", "sentence_transformers", "transformers", "huggingface_hub")
     program = f"""
 import sys
 sys.modules.update(dict.fromkeys({hidden}))
 from tf_nli.cli import main
-sys.exit(main())
+sys.exit(main() or "torch" in sys.modules)
 """
     files = [EXAMPLES / "recensioni.csv", "--queries", EXAMPLES / "domande.yaml"]
     done = subprocess.run(

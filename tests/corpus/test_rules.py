@@ -27,7 +27,7 @@ def test_the_first_of_equal_passages_decides():
 
 
 def test_near_misses_silence_a_weak_passage_but_never_a_clear_one():
-    near, weak, clear = [0.3, 0.69, 0.01], [0.6, 0.39, 0.01], [0.9, 0.09, 0.01]
+    near, weak, clear = [0.3, 0.69, 0.01], [0.6, 0.39, 0.01], [0.975, 0.02, 0.005]
     for order, label in ((slice(None), 0), (slice(None, None, -1), 2)):
         reviews = [weak], [near] * 3 + [weak], [near] * 5000 + [clear]
         probabilities, _ = decide(*([p[order] for p in review] for review in reviews))
@@ -35,14 +35,14 @@ def test_near_misses_silence_a_weak_passage_but_never_a_clear_one():
 
 
 def test_other_subjects_and_further_agreement_silence_nothing():
-    far, weak = [0.002, 0.996, 0.002], [0.6, 0.39, 0.01]
+    far, weak = [0.0002, 0.9996, 0.0002], [0.6, 0.39, 0.01]
     probabilities, _ = decide([far] * 200 + [weak], [weak] * 200)
     np.testing.assert_allclose(probabilities, [weak, weak], atol=0.01)
 
 
 def test_the_discount_divides_the_odds():
     before = np.float32([[0.8, 0.2, 0], [0.3, 0.7, 0], [0.1, 0.9, 0]])
-    after = rules.Doubt(near=0.2, power=1).discount(before, np.int32([3]))
+    after = rules.Doubt(near=0.2).discount(before, np.int32([3]))
     odds = [p[:, 0] / (1 - p[:, 0]) for p in (before, after)]
     np.testing.assert_allclose(odds[0] / odds[1], [2.25, 1.25, 2], rtol=1e-5)
 

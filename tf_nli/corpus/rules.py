@@ -19,17 +19,17 @@ Integers = NDArray[np.int32]
 class Doubt:
     """The more passages of a review come near a class, the likelier one gets there by chance.
 
-    So a passage's odds of that class are divided by min((1 + m) ** power, limit), where m counts
+    So a passage's odds of that class are divided by min(1 + m, limit), where m counts
     the review's other near misses. A passage with another label and probability p counts as
-    min(1, (p / near) ** 2) of one, so talk of other things costs nothing however long it runs.
+    min(1, (p / near) ** 2) of one, so talk of other things costs little however long it runs.
     The limit keeps a clear passage visible in any company.
 
-    The defaults come from `python -m benchmarks.length --sweep`.
+    The defaults keep false alarms under a tenth in `python -m benchmarks.length --sweep`.
+    They suit the `reviews` preset's probabilities, so sweep again after retraining it.
     """
 
-    near: float = 0.15
-    power: float = 0.75
-    limit: float = 8.0
+    near: float = 0.02
+    limit: float = 32.0
 
     def discount(self, probabilities: Floats, counts: Integers) -> Floats:
         """Lowers entailment and contradiction, and gives neutral what they lose."""
@@ -39,7 +39,7 @@ class Doubt:
             p = probabilities[:, side]
             miss = np.minimum(1, (p / self.near) ** 2) * (label != side)
             others = np.repeat(np.add.reduceat(miss, starts), counts) - miss
-            divisor = np.minimum((1 + others) ** self.power, self.limit)
+            divisor = np.minimum(1 + others, self.limit)
             result[:, side] = p / (1 + (divisor - 1) * (1 - p))
             result[:, NEUTRAL] += p - result[:, side]
         return result

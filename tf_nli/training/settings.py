@@ -77,6 +77,6 @@ class Settings:
 
 
 def prefer_onednn(settings: Settings) -> None:
-    """oneDNN speeds a CPU's fine-tuning, in bfloat16 above all. Call before TensorFlow loads."""
-    if settings.fine_tune:
+    """oneDNN speeds a CPU's fine-tuning and its XLA steps. Call before TensorFlow loads."""
+    if settings.fine_tune or settings.xla:
         os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
