@@ -46,6 +46,8 @@ def _measure(file: IO[bytes], source: Source) -> None:
     """The footer's sizes leave out repeats, so texts are also measured, a column at a time."""
     metadata = pq.ParquetFile(file).metadata
     limits.check_shape(source.name, metadata.num_rows, metadata.num_columns)
+    if not metadata.num_row_groups:  # Older pyarrow cannot iterate over none.
+        return
     groups = [metadata.row_group(i) for i in range(metadata.num_row_groups)]
     stored = unpacked = 0
     texts = []
