@@ -54,7 +54,6 @@ ROWS = {
     "dot": Row("`dot`", "snli", Settings(head="dot"), "57.9"),
     "cosine": Row("`cosine`", "snli", Settings(head="cosine")),
     "svm": Row("`svm`", "snli", Settings(head="svm"), "84.1"),
-    "svm-scaled": Row("`svm`, γ scaled", "snli", Settings(head="svm", head_options=SCALED)),
     "nystroem": Row("`nystroem`", "mix", Settings(head="nystroem"), "72.7 / 70.2"),
     "nystroem-sgd": Row(
         "`nystroem-sgd`, γ scaled", "both", Settings(head="nystroem-sgd", head_options=SCALED)

@@ -68,6 +68,9 @@ def _download(name: str, revision: str | None) -> Path:
     from huggingface_hub import errors
 
     logger.info("Fetching the encoder %s (first run only)", name)
+    client = logging.getLogger("huggingface_hub")
+    level = client.level
+    client.setLevel(logging.ERROR)  # Without a network, it reports every retry.
     try:
         return Path(
             huggingface_hub.snapshot_download(name, revision=revision, allow_patterns=list(FILES))
@@ -86,3 +89,5 @@ def _download(name: str, revision: str | None) -> Path:
             f"cannot download the encoder {name} ({reason}); the first run needs a network, "
             "or HF_HOME set to a copy of another machine's Hugging Face cache"
         ) from error
+    finally:
+        client.setLevel(level)

@@ -20,7 +20,9 @@ def read_parquet(source: Source) -> Table:
     try:
         with source.seekable() as file:
             _measure(file, source)
-            data = pq.ParquetFile(file).read()
+            reader = pq.ParquetFile(file)
+            # Older pyarrow cannot read a file that has no row group.
+            data = reader.read() if reader.num_row_groups else reader.schema_arrow.empty_table()
             data.validate(full=True)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         if "too deeply nested" in str(error):
@@ -46,7 +48,7 @@ def _measure(file: IO[bytes], source: Source) -> None:
     """The footer's sizes leave out repeats, so texts are also measured, a column at a time."""
     metadata = pq.ParquetFile(file).metadata
     limits.check_shape(source.name, metadata.num_rows, metadata.num_columns)
-    if not metadata.num_row_groups:  # Older pyarrow cannot iterate over none.
+    if not metadata.num_row_groups:
         return
     groups = [metadata.row_group(i) for i in range(metadata.num_row_groups)]
     stored = unpacked = 0
