@@ -1,7 +1,7 @@
 """Rebuilds the thesis's table 3.3 in docs/results.md: python -m benchmarks.thesis DATA WORK
 
 Each row's model and scores are kept in WORK, so the script resumes, and several copies of it can
-share the rows out with --only.
+share the rows out with --only. A row that WORK lacks stays in the table as it was.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from tf_nli.evaluation import evaluate_aspects, evaluate_pairs, evaluate_thesis_
 from tf_nli.training.settings import Settings, prefer_onednn
 
 RESULTS = Path(__file__).parents[1] / "docs" / "results.md"
+MARKED = re.compile(r"(?<=<!-- table 3.3 -->\n)(.*?)(?=\n<!-- end -->)", re.DOTALL)
 SETS = {
     "SNLI dev": "nli/snli_1.0_dev.jsonl.gz",
     "SNLI test": "nli/snli_1.0_test.jsonl.gz",
@@ -28,25 +29,22 @@ SETS = {
     "RTE-3 it": "rte3/RTE3-ITA-dev-set.xml",
 }
 COLUMNS = (*SETS, "topic", "aspect", "general", "mAP")
-END_TO_END_PAIRS = 20_000
+END_TO_END_MINUTES = 15
 
 
 @dataclass(frozen=True)
 class Row:
-    """`thesis` holds the thesis's own figures, and `after` the row that this one goes on from."""
+    """`thesis` holds the thesis's own figures."""
 
     label: str
     data: str
     settings: Settings
     thesis: str = ""
-    after: str | None = None
 
 
 def _end_to_end(head: str, thesis: str) -> Row:
-    settings = Settings(
-        fine_tune="all", epochs=1, sample=END_TO_END_PAIRS, precision="mixed_bfloat16"
-    )
-    return Row(f"`{head}`, end to end", "both", settings, thesis, after=head)
+    settings = Settings(head=head, fine_tune="all", minutes=END_TO_END_MINUTES)
+    return Row(f"`{head}`, end to end", "both", settings, thesis)
 
 
 SCALED = {"gamma": "scale"}
@@ -79,7 +77,7 @@ ROWS = {
     "cosine-tuned": Row(
         "`cosine`, RootLoss, end to end",
         "snli",
-        replace(_end_to_end("cosine", "").settings, head="cosine", loss="root"),
+        replace(_end_to_end("cosine", "").settings, loss="root"),
         "65.4",
     ),
     "dense-tuned": _end_to_end("dense", "80.7 / 77.0"),
@@ -124,11 +122,10 @@ def measure(name: str, data: Data, work: Path) -> None:
     from tf_nli.training.run import train
 
     row, folder = ROWS[name], work / name
-    settings = replace(row.settings, model=str(work / row.after) if row.after else None)
     if not (folder / "model.json").exists():
-        train(data.training[row.data], folder, settings)
-    # A fine-tuned encoder must encode every set anew, which costs as much as its training.
-    skip = ("SNLI test", "MNLI m") if settings.fine_tune else ()
+        train(data.training[row.data], folder, row.settings)
+    # A fine-tuned encoder must encode every set anew, which rivals the cost of its training.
+    skip = ("SNLI test", "MNLI m") if row.settings.fine_tune else ()
     (folder / "scores.json").write_text(json.dumps(data.scores(tf_nli.load(folder), skip)))
 
 
@@ -137,11 +134,13 @@ def line(label: str, scores: dict[str, float], last: str = "") -> str:
     return "| " + " | ".join([label, *cells, last]) + " |"
 
 
-def table(work: Path) -> str:
+def table(work: Path, published: str) -> str:
     lines = ["| head | " + " | ".join(COLUMNS) + " | thesis |", "|---" * (len(COLUMNS) + 2) + "|"]
     for name, row in ROWS.items():
         if (path := work / name / "scores.json").exists():
             lines.append(line(row.label, json.loads(path.read_text()), row.thesis))
+        else:
+            lines += [old for old in published.splitlines() if old.startswith(f"| {row.label} |")]
     return "\n".join(lines)
 
 
@@ -163,10 +162,9 @@ def main() -> None:
     for name in args.only:
         if not (args.work / name / "scores.json").exists():
             measure(name, data, args.work)
-    print(text := table(args.work))
-    if all((args.work / name / "scores.json").exists() for name in ROWS):
-        marked = re.compile(r"(?<=<!-- table 3.3 -->\n).*(?=\n<!-- end -->)", re.DOTALL)
-        RESULTS.write_text(marked.sub(text, RESULTS.read_text("utf-8")), "utf-8")
+    before, published, after = MARKED.split(RESULTS.read_text("utf-8"))
+    print(text := table(args.work, published))
+    RESULTS.write_text(before + text + after, "utf-8")
 
 
 if __name__ == "__main__":

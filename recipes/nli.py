@@ -27,9 +27,7 @@ FROZEN = Settings(
     batch_size=256,
     learning_rate=1e-3,
 )
-TUNING = Settings(
-    fine_tune=8, epochs=1, head_learning_rate=2e-4, precision="mixed_bfloat16", compress=0.25
-)
+TUNING = Settings(fine_tune=8, epochs=1, head_learning_rate=2e-4, compress=0.25)
 
 
 def share(pairs: Pairs, percent: int) -> Pairs:
@@ -41,6 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
+    parser.add_argument("--minutes", type=float, help="a budget for the fine-tuning")
     args = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("tf_nli").setLevel(logging.INFO)
@@ -56,7 +55,7 @@ def main() -> None:
     if not (frozen / MANIFEST).exists():
         train(Pairs.concat([snli, mnli]), frozen, FROZEN)
     mixture = Pairs.concat([share(snli, 60), mnli, share(wikipedia, 20)])
-    train(mixture, preset, replace(TUNING, model=str(frozen)))
+    train(mixture, preset, replace(TUNING, model=str(frozen), minutes=args.minutes))
     replace(read_manifest(preset), about={"preset": "nli", "version": VERSION}).write(preset)
 
 
