@@ -170,3 +170,34 @@ def test_a_mistake_gets_one_line_before_the_model_loads(line, message, loaded, c
     assert last.startswith("tf-nli: ") and message in last
     assert not loaded
     assert Path("r.csv").read_text("utf-8") == REVIEWS
+
+
+def test_asks_and_takes_the_answers(capsys):
+    assert query("r.csv --queries q.yaml --ask 1.csv --ask-count 2") == 0
+    asked = rows("1.csv")
+    assert [(row["query"], row["match"]) for row in asked] == [("pulizia", "")] * 2
+    Path("1.csv").write_text("query,text,match\npulizia,Il letto è molto comodo,sì\n", "utf-8")
+    assert query("r.csv --queries q.yaml --labels 1.csv --ask 2.csv -o out.csv") == 0
+    assert rows("out.csv")[3]["pulizia:label"] == "entailment"
+    assert [row["match"] for row in rows("2.csv")] == ["", "", "yes"]
+    assert "Answers used: 1" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--ask l.csv", "would be lost"),
+        ("--labels l.csv --ask l.csv", "also an input"),
+        ("--labels l.csv -o l.csv", "also an input"),
+        ("--ask a.csv -o a.csv", "both go to"),
+        ("--ask a.html", "which format"),
+        ("--ask-count 3", "needs --ask"),
+        ("--ask a.csv --ask-count -1", "0 to 1,000"),
+    ],
+)
+def test_answers_are_safe_from_a_mistaken_command(flags, message, loaded, capsys):
+    Path("l.csv").write_text("query,text,match\npulizia,Bella vista,no\n", "utf-8")
+    assert query(f"r.csv --queries q.yaml {flags}") == 2
+    assert message in capsys.readouterr().err
+    assert not loaded
+    assert len(rows("l.csv")) == 1

@@ -1,10 +1,15 @@
 """Ask reviews a question: which agree with a statement, disagree, or are silent."""
 
 import argparse
+import logging
+from pathlib import Path
 
 from tf_nli.cli import corpus_options
+from tf_nli.cli.query_options import add_query_arguments
 from tf_nli.cli.table_options import add_read_arguments
 from tf_nli.errors import UserError
+
+log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,13 +19,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
 
     parser.add_argument("files", nargs="+", metavar="FILE", help="reviews; - is standard input")
-    repeatable("-q", "--query", metavar="TEXT", help='a statement, such as "Ho pagato troppo"')
-    repeatable("--queries", metavar="FILE", help="names and wordings, as YAML, text or a table")
+    add_query_arguments(parser)
     parser.add_argument(
-        "--combine",
-        choices=("mean", "vote"),
-        default="mean",
-        help="how a query's wordings join (default: %(default)s)",
+        "--ask",
+        metavar="FILE",
+        help="write the reviews most worth your yes or no, to fill in and give to --labels",
+    )
+    parser.add_argument(
+        "--ask-count", type=int, metavar="N", help="how many for each query (default: 16)"
     )
     repeatable("--by", metavar="COLUMN", help="shares for each value, or each month of dates")
     parser.add_argument(
@@ -47,16 +53,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if not args.query and not args.queries:
         raise UserError('there is no query; give -q "La camera è pulita" or --queries FILE')
-    inputs = [*args.files, *args.queries]
+    inputs = [*args.files, *args.queries, *args.labels]
     if inputs.count("-") > 1:
         raise UserError("standard input can be read only once; put the rest in files")
+    if args.ask_count is not None and not args.ask:
+        raise UserError("--ask-count needs --ask FILE, to write the reviews to")
+    asked, count = [args.ask] if args.ask else [], 16 if args.ask_count is None else args.ask_count
+    if asked and Path(args.ask).resolve() in [Path(path).resolve() for path in args.output or "-"]:
+        raise UserError(f"--ask and the answers would both go to {args.ask}; name another file")
 
-    from tf_nli.corpus import outputs, terminal
+    from tf_nli.corpus import asking, outputs, terminal
     from tf_nli.corpus.groups import group_rows
+    from tf_nli.corpus.labels import as_labels, check_replaceable
     from tf_nli.corpus.query_files import gather_queries
 
     queries = gather_queries(args.query, args.queries)
-    outputs.check_paths(args.output, inputs, args.excel_csv)
+    labels = as_labels(args.labels, queries)
+    asking.check_count(count)
+    outputs.check_paths([*args.output, *asked], inputs, args.excel_csv)
+    for path in asked:
+        check_replaceable(path, labels)
     reviews = corpus_options.read_reviews(args)
     groups = group_rows(reviews.table, args.by, args.date_order)
     for path in args.output:
@@ -67,9 +83,15 @@ def run(args: argparse.Namespace) -> None:
 
     from tf_nli import api
 
-    answers = reviews.corpus(api.load(args.model), args.index).query(queries, args.combine)
+    corpus = reviews.corpus(api.load(args.model), args.index)
+    answers = corpus.query(queries, args.combine, labels)
+    if labels:
+        log.info("Answers used: %d", sum(map(len, labels.values())))
     title = reviews.title(args.language)
     for path in args.output:
         outputs.write(answers, path, groups, args.language, title, args.excel_csv)
+    for path in asked:
+        answers.save_labels(path, ask=count, excel_csv=args.excel_csv)
+        log.info("Wrote %s; put yes or no under 'match', then run again with --labels", path)
     if breakdown_unsaved or not args.output:
         terminal.show(terminal.describe(answers, groups, args.language, title))

@@ -8,14 +8,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tf_nli.classes import CLASSES
-from tf_nli.corpus import outputs, terminal
+from tf_nli.classes import CLASSES, ENTAILMENT
+from tf_nli.corpus import asking, outputs, terminal
 from tf_nli.corpus.columns import add_columns
 from tf_nli.corpus.groups import By, count, group_rows
+from tf_nli.corpus.index import Vectors
+from tf_nli.corpus.labels import COLUMNS, check_replaceable
+from tf_nli.corpus.layout import SILENT, Layout
 from tf_nli.corpus.queries import tidy
+from tf_nli.corpus.query_files import write_queries
 from tf_nli.corpus.rules import Integers
 from tf_nli.errors import UserError
 from tf_nli.interfaces import Floats
+from tf_nli.tables import write_table
 
 FIELDS = ("label", *CLASSES, "evidence")
 
@@ -27,6 +32,7 @@ class Answer:
     wordings: tuple[str, ...]
     probabilities: Floats
     passage: Integers
+    answered: Mapping[str, bool]  # The user's own answers, by text.
 
     def codes(self) -> NDArray[np.int8]:
         return np.where(self.passage < 0, -1, self.probabilities.argmax(1)).astype(np.int8)
@@ -39,10 +45,10 @@ class Answers:
     """
 
     def __init__(
-        self, reviews: pd.DataFrame, passages: np.ndarray, answers: Mapping[str, Answer]
+        self, reviews: pd.DataFrame, layout: Layout, vectors: Vectors, answers: Mapping[str, Answer]
     ) -> None:
         self._reviews = reviews
-        self._passages = passages
+        self._layout, self._passages, self._vectors = layout, layout.passages, vectors
         self._answers = answers
 
     def __len__(self) -> int:
@@ -147,11 +153,52 @@ class Answers:
         outputs.check_size(path, len(self))
         outputs.write(self, path, groups, language, title, excel_csv)
 
+    def worth_asking(self, name: str | None = None, count: int = 16) -> pd.DataFrame:
+        """The unanswered reviews whose yes or no would sharpen a query most.
+
+        Fill in `match`, and pass the frame to `Corpus.query` as `labels`. With no name, it holds
+        `count` reviews for every query.
+        """
+        asking.check_count(count)
+        layout, rows, found = self._layout, [], []
+        for each in self.names if name is None else [self._name(name)]:
+            answer = self._answers[each]
+            vector = layout.vector_of[answer.passage[layout.rows]]
+            free = (layout.verdicts(answer.answered) == 0) & (vector != SILENT)
+            entailment = answer.probabilities[layout.rows[free], ENTAILMENT]
+            chosen = asking.choose(entailment, vector[free], self._vectors.__getitem__, count)
+            for row in layout.rows[free][chosen]:
+                rows.append(row)
+                found.append((each, layout.text(row), None, self._passages[answer.passage[row]]))
+        return pd.DataFrame(found, self._reviews.index[rows], [*COLUMNS, "evidence"], dtype=object)
+
+    def save_labels(self, path: str | Path, *, ask: int = 0, excel_csv: bool = False) -> None:
+        """Writes `ask` reviews a query to fill in, then the answers given so far.
+
+        A file that holds other answers is not replaced.
+        """
+        given = {name: dict(answer.answered) for name, answer in self._answers.items()}
+        check_replaceable(path, given)
+        blank = self.worth_asking(count=ask)
+        rows = [*blank.itertuples(index=False)] + [
+            (name, text, "yes" if match else "no", None)
+            for name in given
+            for text, match in given[name].items()
+        ]
+        write_table(pd.DataFrame(rows, columns=blank.columns), path, excel_csv=excel_csv)
+
+    def save_queries(self, path: str | Path) -> None:
+        """Writes the names and wordings as YAML. With `save_labels`, that is a sharpened query."""
+        write_queries({name: answer.wordings for name, answer in self._answers.items()}, path)
+
     def _answer(self, name: str | None) -> Answer:
+        return self._answers[self._name(name)]
+
+    def _name(self, name: str | None) -> str:
         if name is None and len(self._answers) == 1:
             name = self.names[0]
         key = tidy(str(name))
         if name is None or key not in self._answers:
             problem = "there are several queries" if name is None else f"no query is named '{name}'"
             raise UserError(f"{problem}; name one of {', '.join(map(repr, self.names))}")
-        return self._answers[key]
+        return key

@@ -1,22 +1,22 @@
 """Reviews that are encoded once and then answer any number of questions."""
 
 import logging
-from array import array
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from tf_nli.classes import NEUTRAL
-from tf_nli.corpus import rules
+from tf_nli.corpus import correction, rules
 from tf_nli.corpus.answers import Answer, Answers
 from tf_nli.corpus.columns import Names, as_names, choose_columns
-from tf_nli.corpus.framing import Role, framed
 from tf_nli.corpus.index import Index
-from tf_nli.corpus.passages import split
-from tf_nli.corpus.queries import QueriesLike, as_queries
+from tf_nli.corpus.labels import LabelsLike, as_labels
+from tf_nli.corpus.layout import SILENT, Layout
+from tf_nli.corpus.queries import QueriesLike
+from tf_nli.corpus.query_files import load_queries
 from tf_nli.errors import UserError
 from tf_nli.interfaces import Floats, VectorModel
 from tf_nli.progress import progress
@@ -26,7 +26,7 @@ from tf_nli.texts import as_texts
 log = logging.getLogger(__name__)
 
 CHUNK = 4096  # Passages scored at once.
-_SILENT = -1  # The vector of a passage such as "niente", which is neutral to everything.
+RECENT_BYTES = 64_000_000  # Of scores kept, so that sharpening a query need not score it again.
 
 
 class Corpus:
@@ -60,10 +60,10 @@ class Corpus:
             raise UserError("text, praise and complaint name columns; pass a DataFrame")
         else:
             roles = {self._frame.columns[0]: "text"}
-        self._passages, self._vector_of, counts, distinct = _lay_out(self._frame, roles)
-        self._rows = np.flatnonzero(counts)
-        self._counts = counts[self._rows]
-        self._vectors = Index(model, index).add(distinct)
+        self._layout = Layout(self._frame, roles)
+        self._index = Index(model, index)
+        self._vectors = self._index.add(self._layout.distinct)
+        self._recent: dict[str, Floats] = {}
         self._hypotheses: dict[str, Floats] = {}
 
     def __len__(self) -> int:
@@ -82,48 +82,95 @@ class Corpus:
         """How many of them were not in the index yet."""
         return self._vectors.encoded
 
-    def query(self, queries: QueriesLike, combine: Literal["mean", "vote"] = "mean") -> Answers:
+    def query(
+        self,
+        queries: QueriesLike | Path,
+        combine: rules.Combine = "mean",
+        labels: LabelsLike = None,
+    ) -> Answers:
         """Which reviews entail each query, contradict it, or are silent.
 
         Args:
-            queries: A statement, several, or {name: a statement or several wordings of it}.
+            queries: A statement, several, {name: a statement or several wordings of it}, or the
+                Path of a queries file.
             combine: How one query's wordings join. "mean" averages their probabilities for each
                 passage. "vote" labels the review once a wording: any entailment wins, or else
                 the majority.
+            labels: Your own answers, which sharpen their queries: {name: {text: True or False}},
+                a file or DataFrame with the columns query, text and match, or a list of those.
         """
-        if combine not in ("mean", "vote"):
-            raise UserError(f"combine is {combine!r}; use 'mean' or 'vote'")
-        asked = as_queries(queries)
+        rules.check_combine(combine)
+        asked = load_queries(queries)
+        answered = as_labels(labels, asked)
         total = self.distinct * sum(map(len, asked.values()))
         with progress(total, "Scoring", "pairs") as bar:
-            found = {name: self._answer(asked[name], combine, bar.update) for name in asked}
-        return Answers(self._frame, self._passages, found)
+            found = {
+                name: self._answer(wordings, answered.get(name, {}), combine, bar.update)
+                for name, wordings in asked.items()
+            }
+        return Answers(self._frame, self._layout, self._vectors, found)
 
     def _answer(
-        self, wordings: tuple[str, ...], combine: str, advance: Callable[[int], Any]
+        self,
+        wordings: tuple[str, ...],
+        answered: dict[str, bool],
+        combine: str,
+        advance: Callable[[int], Any],
     ) -> Answer:
-        scores = (self._score(wording, advance) for wording in wordings)
-        if combine == "vote":
-            decided, chosen = rules.vote([rules.decide(each, self._counts) for each in scores])
-        else:
-            decided, chosen = rules.decide(np.divide(sum(scores), len(wordings)), self._counts)
+        layout = self._layout
+        scores: Iterable[Floats] = (self._score(wording, advance) for wording in wordings)
+        if combine == "mean":
+            scores = [np.divide(sum(scores), len(wordings))]
+        verdicts = layout.verdicts(answered)
+        if (shifts := self._shifts(wordings, answered)) is not None:
+            scores = (correction.shifted(each, shifts) for each in scores)
+        ballots = [
+            rules.decide(rules.obey(each[layout.vector_of], layout.counts, verdicts), layout.counts)
+            for each in scores
+        ]
         probabilities = np.full((len(self), 3), np.nan, np.float32)
         passage = np.full(len(self), -1, np.int32)
-        probabilities[self._rows], passage[self._rows] = decided, chosen
-        return Answer(wordings, probabilities, passage)
+        probabilities[layout.rows], passage[layout.rows] = (
+            rules.vote(ballots) if combine == "vote" else ballots[0]
+        )
+        return Answer(wordings, probabilities, passage, answered)
+
+    def _shifts(self, wordings: tuple[str, ...], answered: dict[str, bool]) -> Floats | None:
+        """What the user's answers add to each distinct passage's log-odds, and 0 for SILENT."""
+        if not answered:
+            return None
+        hypotheses = [self._hypothesis(wording) for wording in wordings]
+        found = correction.learn(
+            self._model, hypotheses, answered, lambda texts: self._index.add(texts)[:]
+        )
+        if found is None:
+            return None
+        starts = range(0, self.distinct, CHUNK)
+        chunks = [found.shifts(self._vectors[start : start + CHUNK]) for start in starts]
+        return np.concatenate([*chunks, np.zeros(1, np.float32)])
 
     def _score(self, wording: str, advance: Callable[[int], Any]) -> Floats:
-        """(passages, 3). A passage that recurs is compared once."""
-        hypothesis = self._hypothesis(wording)
+        """A row for each distinct passage, and a last one for SILENT."""
+        scores = self._recent.pop(wording, None)
+        if scores is None:
+            scores = self._compare(self._hypothesis(wording), advance)
+        else:
+            advance(self.distinct)
+        self._recent[wording] = scores
+        while len(self._recent) > max(1, RECENT_BYTES // scores.nbytes):
+            del self._recent[next(iter(self._recent))]
+        return scores
+
+    def _compare(self, hypothesis: Floats, advance: Callable[[int], Any]) -> Floats:
         scores = np.zeros((self.distinct + 1, 3), np.float32)
-        scores[_SILENT, NEUTRAL] = 1
+        scores[SILENT, NEUTRAL] = 1
         for start in range(0, self.distinct, CHUNK):
             stop = min(start + CHUNK, self.distinct)
             scores[start:stop] = self._model.compare(self._vectors[start:stop], hypothesis)
             advance(stop - start)
         if not np.isfinite(scores).all():
             raise UserError("the model gives scores that are not numbers; use another model")
-        return scores[self._vector_of]
+        return scores
 
     def _hypothesis(self, wording: str) -> Floats:
         if wording not in self._hypotheses:
@@ -141,35 +188,3 @@ def _as_frame(reviews: Iterable[Any]) -> pd.DataFrame:
     if isinstance(reviews, pd.Series):
         return reviews.to_frame("text" if reviews.name is None else reviews.name).copy()
     return pd.DataFrame({"text": pd.Series(as_texts(reviews, "reviews"), dtype=object)})
-
-
-def _lay_out(
-    frame: pd.DataFrame, roles: Mapping[Any, Role]
-) -> tuple[np.ndarray, rules.Integers, rules.Integers, list[str]]:
-    """Every passage in row order, the vector of each, how many each row has, and what to encode."""
-    columns = [as_texts(frame[label], f"column '{label}'") for label in roles]
-    passages: list[str] = []
-    distinct: dict[str, int] = {}
-    vector_of, counts = array("i"), array("i")
-    with progress(len(frame), "Splitting", "rows") as bar:
-        for cells in zip(*columns, strict=True):
-            pieces = [
-                (cell[start:end], role)
-                for cell, role in zip(cells, roles.values(), strict=True)
-                for start, end in split(cell)
-            ]
-            read = [(piece, framed(piece, role)) for piece, role in pieces]
-            # A "niente" stays only to be the evidence of a row that has nothing else.
-            kept = [pair for pair in read if pair[1] is not None] or read[:1]
-            for piece, text in kept:
-                passages.append(piece)
-                vector = _SILENT if text is None else distinct.setdefault(text, len(distinct))
-                vector_of.append(vector)
-            counts.append(len(kept))
-            bar.update()
-    return (
-        np.array(passages, object),
-        np.array(vector_of, np.int32),
-        np.array(counts, np.int32),
-        list(distinct),
-    )

@@ -1,4 +1,4 @@
-"""Reading queries from YAML, JSON, a table, or a text file with one a line."""
+"""Files of queries: YAML, JSON, a table, or text with one a line."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -7,9 +7,10 @@ from typing import Any
 
 import yaml
 
-from tf_nli.corpus.queries import Queries, add_query, collect, tidy
+from tf_nli.corpus.queries import Queries, QueriesLike, add_query, as_queries, collect, tidy
 from tf_nli.errors import UserError
-from tf_nli.tables import Table, read_table, read_text
+from tf_nli.tables import Table, check_output, read_table, read_text
+from tf_nli.tables.output import replacing
 
 MAX_FILE_CHARACTERS = 1_000_000
 
@@ -31,6 +32,18 @@ def gather_queries(texts: Iterable[str], paths: Iterable[str | Path]) -> Queries
     for path in paths:
         entries += read_queries(path).items()
     return collect(entries)
+
+
+def load_queries(queries: QueriesLike | Path) -> Queries:
+    """A string is a statement, so only a Path names a file."""
+    return read_queries(queries) if isinstance(queries, Path) else as_queries(queries)
+
+
+def write_queries(queries: Queries, path: str | Path) -> None:
+    check_output(path, formats=("yaml", "yml"))
+    content = {name: list(wordings) for name, wordings in queries.items()}
+    with replacing(path) as temporary:
+        temporary.write_text(yaml.safe_dump(content, allow_unicode=True, sort_keys=False), "utf-8")
 
 
 def read_queries(path: str | Path) -> Queries:

@@ -1,18 +1,26 @@
 """How passages and wordings become one answer a review.
 
-Only element-wise maths and sums and maxima over segments, which an exported graph can repeat.
+Only element-wise maths and sums and maxima over segments, which `rules_graph` repeats.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tf_nli.classes import CONTRADICTION, ENTAILMENT, NEUTRAL
+from tf_nli.errors import UserError
 from tf_nli.interfaces import Floats
 
 Integers = NDArray[np.int32]
+Combine = Literal["mean", "vote"]
+
+
+def check_combine(combine: str) -> None:
+    if combine not in get_args(Combine):
+        raise UserError(f"combine is {combine!r}; use 'mean' or 'vote'")
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,17 @@ class Doubt:
 DOUBT = Doubt()
 
 
+def obey(probabilities: Floats, counts: Integers, verdicts: NDArray[np.int8]) -> Floats:
+    """Passages' probabilities that make `decide` give a user's own answer: 1 is yes, -1 no."""
+    if not verdicts.any():
+        return probabilities
+    result, denied = probabilities.copy(), np.repeat(verdicts < 0, counts)
+    result[denied, NEUTRAL] += result[denied, ENTAILMENT]
+    result[denied, ENTAILMENT] = 0
+    result[_first_best(probabilities[:, ENTAILMENT], counts)[verdicts > 0]] = np.eye(3)[ENTAILMENT]
+    return result
+
+
 def decide(
     probabilities: Floats, counts: Integers, doubt: Doubt = DOUBT
 ) -> tuple[Floats, Integers]:
@@ -65,10 +84,14 @@ def decide(
     label = probabilities.argmax(1)
     entails, _, contradicts = probabilities.astype(np.float64).T
     rank = np.where(label == CONTRADICTION, 2 + contradicts, entails + 4 * (label == ENTAILMENT))
+    first = _first_best(rank, counts)
+    return probabilities[first], first
+
+
+def _first_best(rank: NDArray[np.floating], counts: Integers) -> Integers:
     starts = np.cumsum(counts) - counts
     best = np.flatnonzero(rank == np.repeat(np.maximum.reduceat(rank, starts), counts))
-    first = best[np.searchsorted(best, starts)]
-    return probabilities[first], first.astype(np.int32)
+    return best[np.searchsorted(best, starts)].astype(np.int32)
 
 
 def vote(ballots: Sequence[tuple[Floats, Integers]]) -> tuple[Floats, Integers]:
