@@ -1,4 +1,4 @@
-"""The flags that `train` and `tune` share: the data, and one flag for each training setting."""
+"""The flags of every command that trains: the data, and one flag for each setting."""
 
 import argparse
 import dataclasses
@@ -18,8 +18,8 @@ def assignment(text: str) -> tuple[str, str]:
     return key, value
 
 
-def add_training_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", nargs="+", metavar="DATA", help=DATA_HELP)
+def add_training_arguments(parser: argparse.ArgumentParser, data: str = "+") -> None:
+    parser.add_argument("data", nargs=data, metavar="DATA", help=DATA_HELP)
     parser.add_argument(
         "-o", "--output", required=True, metavar="DIR", help="where to save; run again to resume"
     )
@@ -56,8 +56,12 @@ def read_data(args: argparse.Namespace) -> tuple["Pairs", "Pairs | None"]:
     """The training pairs, and the validation pairs if any were named."""
     from tf_nli.datasets import load_pairs
 
-    options = data_options(args)
-    pairs = load_pairs(*args.data, **options)
+    return load_pairs(*args.data, **data_options(args)), read_validation(args)
+
+
+def read_validation(args: argparse.Namespace) -> "Pairs | None":
+    from tf_nli.datasets import load_pairs
+
     if not args.validation:
-        return pairs, None
-    return pairs, load_pairs(*args.validation, split="validation", **options)
+        return None
+    return load_pairs(*args.validation, split="validation", **data_options(args))

@@ -40,22 +40,28 @@ def _present(table: Table, names: Sequence[str]) -> list[str]:
     return [str(c) for name in names for c in table.frame if column_key(c) == column_key(name)]
 
 
-def _find_columns(table: Table, columns: str | Sequence[str] | None) -> list[str]:
+def find_columns(
+    table: Table, columns: str | Sequence[str] | None, labelled: bool = True
+) -> list[str]:
+    roles = (("premise", PREMISE), ("hypothesis", HYPOTHESIS), ("label", LABEL))[: 2 + labelled]
+    form = ",".join(role.upper() for role, _ in roles)
     if columns is not None:
         names = columns.split(",") if isinstance(columns, str) else list(columns)
-        if len(names) != 3 or len(found := [table.column(n) for n in names]) > len(set(found)):
+        if len(names) != len(roles) or len(found := [table.column(n) for n in names]) > len(
+            set(found)
+        ):
             raise UserError(
-                "--columns takes three different names, the premise's, the hypothesis's and the "
-                f"label's, not '{','.join(names)}'"
+                f"--columns takes {'three' if labelled else 'two'} different names, {form}, "
+                f"not '{','.join(names)}'"
             )
         return found
     found = []
-    for role, known in (("premise", PREMISE), ("hypothesis", HYPOTHESIS), ("label", LABEL)):
+    for role, known in roles:
         if not (candidates := _present(table, known)):
             listed = ", ".join(map(str, table.frame.columns[:20]))[:400]
             raise UserError(
                 f"{table.source} has no {role} column (it has: {listed}); "
-                "name the three with --columns PREMISE,HYPOTHESIS,LABEL"
+                f"name them with --columns {form}"
             )
         found.append(candidates[0])
     return found
@@ -75,7 +81,7 @@ def table_pairs(
     by: str | None = None,
 ) -> Pairs:
     """Finds the columns by name, unless `columns` and `by` give them."""
-    premises, hypotheses, labels = (table.texts(name) for name in _find_columns(table, columns))
+    premises, hypotheses, labels = (table.texts(name) for name in find_columns(table, columns))
     groups = _find_groups(table, by)
     return usable_pairs(
         table.source, premises, hypotheses, labels, groups, table.where, label_order

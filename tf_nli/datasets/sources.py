@@ -17,7 +17,7 @@ _DETECT = ReadOptions()
 _EXPECTED = (*pair_tables.PREMISE, *pair_tables.HYPOTHESIS, *pair_tables.LABEL, *absita.COLUMNS)
 
 
-def _resolve(source: str | Path, split: str) -> Path | catalog.Named:
+def resolve(source: str | Path, split: str) -> Path | catalog.Named:
     if not isinstance(source, str | Path):
         raise UserError(
             f"a source is a path or a data set's name, not a {type(source).__name__}; "
@@ -48,7 +48,7 @@ def load_sources(
     """Each source apart, as pairs or, if its columns say so, as ABSITA. See `load_pairs`."""
     # Mistakes that need no reading come first, so that none waits behind a download.
     parse_order(label_order)
-    resolved = [_resolve(source, split) for source in sources]
+    resolved = [resolve(source, split) for source in sources]
 
     def read(source: Path | catalog.Named) -> Pairs | Absita:
         if isinstance(source, catalog.Named):

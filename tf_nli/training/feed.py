@@ -1,8 +1,8 @@
 """Batches for the training step, as a tf.data pipeline over any number of devices."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from tf_nli.encoders.tokenizers import PADDING, pad
 from tf_nli.training.devices import Devices
 from tf_nli.training.order import Order
 from tf_nli.training.settings import Settings
-from tf_nli.training.vectors import VectorPairs
+from tf_nli.training.vectors import Rows, VectorPairs
 
 
 class Batch(NamedTuple):
@@ -23,7 +23,7 @@ class Batch(NamedTuple):
     sentences: Any  # Vectors, token ids or strings.
     premises: Any
     hypotheses: Any
-    labels: Any
+    labels: Any  # Class numbers, or a row of a teacher's numbers for each pair.
     weights: Any  # Over all devices they sum to 1. A pair that is only padding has 0.
 
 
@@ -35,7 +35,7 @@ class Feed:
     an array at its widest.
     """
 
-    sentences: Callable[[int], tuple[Any, NDArray[np.int32]]]
+    sentences: Callable[[int], tuple[Any, NDArray[Any]]]
     stack: Callable[[Any], tuple[NDArray[Any], NDArray[np.integer]]]
     spec: tf.TensorSpec
     steps_an_epoch: int
@@ -59,8 +59,10 @@ class Feed:
         if self.spec.dtype == tf.int32 and not fixed:
             shape = (None, None)
         whole = tf.TensorSpec((size,), tf.int32)
+        example = self.sentences(0)[1]
+        labels = tf.TensorSpec((size, *example.shape[1:]), example.dtype)
         signature = Batch(
-            tf.TensorSpec(shape, self.spec.dtype), whole, whole, whole, tf.TensorSpec((size,))
+            tf.TensorSpec(shape, self.spec.dtype), whole, whole, labels, tf.TensorSpec((size,))
         )
 
         def pipeline(context: tf.distribute.InputContext) -> tf.data.Dataset:
@@ -77,13 +79,20 @@ class Feed:
         return devices.strategy.distribute_datasets_from_function(pipeline)
 
 
-def vector_feed(pairs: VectorPairs, settings: Settings) -> Feed:
+class Targets(Protocol):
+    """What stands in for the pairs' labels."""
+
+    def __getitem__(self, rows: Rows, /) -> NDArray[Any]: ...
+
+
+def vector_feed(pairs: VectorPairs, settings: Settings, targets: Targets | None = None) -> Feed:
     """For a frozen encoder."""
+    labels = pairs.labels if targets is None else targets
     order = Order(len(pairs), settings.batch_size, settings.seed)
 
-    def sentences(step: int) -> tuple[Any, NDArray[np.int32]]:
+    def sentences(step: int) -> tuple[Any, NDArray[Any]]:
         rows = order(step)
-        return np.concatenate(pairs.take(rows)), pairs.labels[rows]
+        return np.concatenate(pairs.take(rows)), labels[rows]
 
     return Feed(
         sentences,
@@ -94,7 +103,9 @@ def vector_feed(pairs: VectorPairs, settings: Settings) -> Feed:
     )
 
 
-def text_feed(encoder: TextEncoder, pairs: Pairs, settings: Settings) -> Feed:
+def text_feed(
+    encoder: TextEncoder, pairs: Pairs, settings: Settings, targets: Targets | None = None
+) -> Feed:
     """For fine-tuning: batches bucketed by length."""
     lengths = np.maximum(_lengths(encoder, pairs.premises), _lengths(encoder, pairs.hypotheses))
     order = Order(len(pairs), settings.batch_size, settings.seed, pairs.premises, lengths)
@@ -104,7 +115,10 @@ def text_feed(encoder: TextEncoder, pairs: Pairs, settings: Settings) -> Feed:
         texts = ([side[row] for row in rows] for side in (pairs.premises, pairs.hypotheses))
         return Pairs(*texts, pairs.labels[rows])  # type: ignore[call-arg, arg-type]
 
-    return custom_feed(encoder, batch, order.steps_an_epoch, settings.batch_size, lengths.max())
+    feed = custom_feed(encoder, batch, order.steps_an_epoch, settings.batch_size, lengths.max())
+    if targets is None:
+        return feed
+    return replace(feed, sentences=lambda step: (feed.sentences(step)[0], targets[order(step)]))
 
 
 def custom_feed(

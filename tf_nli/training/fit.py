@@ -13,8 +13,9 @@ from tf_nli.models.runtime import Runtime
 from tf_nli.thresholds import best_sharpness, best_thresholds
 from tf_nli.training.checkpoint import Checkpoint, Progress
 from tf_nli.training.devices import Devices
-from tf_nli.training.feed import text_feed, vector_feed
+from tf_nli.training.feed import Targets, text_feed, vector_feed
 from tf_nli.training.loop import Loop
+from tf_nli.training.objectives import Objective
 from tf_nli.training.settings import Settings
 from tf_nli.training.step import Step
 from tf_nli.training.vectors import VectorPairs, encode_pairs
@@ -65,16 +66,18 @@ def descend(
     devices: Devices,
     checkpoint: Checkpoint | None = None,
     index: Path | None = None,
+    targets: Targets | None = None,
+    objective: Objective | None = None,
 ) -> Progress:
-    """Trains `model` in place by gradient descent."""
+    """Trains `model` in place by gradient descent. An `objective` may take other `targets`."""
     runner = model.runner
     if settings.fine_tune and (settings.xla or devices.is_tpu) and not runner.encoder.tokenizer:
         raise strings_refused(runner.encoder.source.name)
-    step = Step(runner.encoder, model.head, settings, devices)
+    step = Step(runner.encoder, model.head, settings, devices, objective)
     if settings.fine_tune:
-        feed = text_feed(runner.encoder, pairs, settings)
+        feed = text_feed(runner.encoder, pairs, settings, targets)
     else:
-        feed = vector_feed(encode_pairs(runner, pairs, index), settings)
+        feed = vector_feed(encode_pairs(runner, pairs, index), settings, targets)
     validate: Callable[[], float] | None = None
     if (held_out := validation) is not None:
         cached = None if settings.fine_tune else encode_pairs(runner, held_out, index)

@@ -95,7 +95,7 @@ def train(
     if settings.fine_tune and (settings.xla or settings.devices == "tpu"):
         _refuse_strings(settings)
     devices = connect(settings.devices)
-    _prepare(folder)
+    prepare(folder)
     if settings.sample:
         pairs = pairs.sample(settings.sample, settings.seed)
     if settings.patience and validation is None:
@@ -117,7 +117,7 @@ def train(
     model = Runtime(runner, head)
     if observe and devices.is_chief:
         observe("before", model)
-    checkpoint = Checkpoint(folder / CHECKPOINT, _identity(pairs, settings, runner))
+    checkpoint = Checkpoint(folder / CHECKPOINT, identity(pairs, settings, runner))
     if gradients:
         about |= asdict(fit.descend(model, pairs, validation, settings, devices, checkpoint, index))
     elif head.thresholds is not None:
@@ -142,7 +142,7 @@ def _refuse_strings(settings: Settings) -> None:
         raise fit.strings_refused(source.name)
 
 
-def _prepare(folder: Path) -> None:
+def prepare(folder: Path) -> None:
     """Finds out now, not after hours of training, whether the model can be saved."""
     check_free(folder)
     try:
@@ -152,7 +152,7 @@ def _prepare(folder: Path) -> None:
         raise UserError(f"cannot write in {folder} ({error.strerror}); choose another") from error
 
 
-def _identity(pairs: Pairs, settings: Settings, runner: Runner) -> dict[str, Any]:
+def identity(pairs: Pairs, settings: Settings, runner: Runner) -> dict[str, Any]:
     data = hashlib.sha256(pairs.labels.tobytes())
     for text in (*pairs.premises, *pairs.hypotheses):
         data.update(text.encode(errors="replace") + b"\0")

@@ -3,13 +3,12 @@
 from typing import Any
 
 from tf_nli.backend import keras, tf
-from tf_nli.classes import SCORES
 from tf_nli.encoders import TextEncoder
 from tf_nli.heads import Head
 from tf_nli.layers.base import Tensor
 from tf_nli.training.devices import Devices
 from tf_nli.training.feed import Batch
-from tf_nli.training.losses import RootLoss
+from tf_nli.training.objectives import Objective, supervised
 from tf_nli.training.optimizer import FusedAdam
 from tf_nli.training.settings import Settings
 from tf_nli.training.trainable import trainable_part
@@ -22,8 +21,14 @@ class Step:
     """
 
     def __init__(
-        self, encoder: TextEncoder, head: Head, settings: Settings, devices: Devices
+        self,
+        encoder: TextEncoder,
+        head: Head,
+        settings: Settings,
+        devices: Devices,
+        objective: Objective | None = None,
     ) -> None:
+        self._objective = objective or supervised(settings.loss)
         self._encoder, self._head, self._settings = encoder, head, settings
         self._strategy = devices.strategy
         with self._strategy.scope():
@@ -77,12 +82,7 @@ class Step:
                 vectors = self._encoder.embed(vectors, training=True)
             pair = [tf.gather(vectors, places) for places in (batch.premises, batch.hypotheses)]
             outputs = self._head(pair, training=True)
-            if self._settings.loss == "root":
-                losses = RootLoss().call(tf.gather(SCORES, batch.labels), outputs["score"])
-            else:
-                losses = keras.ops.sparse_categorical_crossentropy(
-                    batch.labels, outputs["logits"], from_logits=True
-                )
+            losses, right = self._objective(pair[0], pair[1], outputs, batch.labels)
             loss = tf.reduce_sum(losses * batch.weights)
             scaled = self._optimizer.scale_loss(loss)
         # Dense, because Keras cannot sum a table's sparse gradients over devices.
@@ -91,6 +91,5 @@ class Step:
             for weight, gradient in zip(weights, tape.gradient(scaled, weights), strict=True)
         ]
         split = len(self._part.weights)
-        right = tf.argmax(outputs["logits"], -1, tf.int32) == batch.labels
-        figures = tf.stack([loss, tf.reduce_sum(tf.cast(right, tf.float32) * batch.weights)])
+        figures = tf.stack([loss, tf.reduce_sum(right * batch.weights)])
         return self._part.chain(gradients[:split]) + gradients[split:], figures

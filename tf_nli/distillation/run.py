@@ -1,0 +1,121 @@
+"""A whole distillation, from a lesson and settings to a saved model."""
+
+import logging
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tf_nli.backend import keras
+from tf_nli.corpus.index import Index, Vectors
+from tf_nli.datasets import Pairs
+from tf_nli.distillation.cross_encoder import CrossEncoder
+from tf_nli.distillation.imitation import Imitation, Targets
+from tf_nli.distillation.lesson import Lesson
+from tf_nli.distillation.teachers import look_up
+from tf_nli.errors import UserError
+from tf_nli.heads import Head, head_kind
+from tf_nli.interfaces import Floats
+from tf_nli.models.runtime import Runtime
+from tf_nli.models.storage import load_model, save_model
+from tf_nli.presets import model_folder
+from tf_nli.training import fit, run
+from tf_nli.training.checkpoint import CHECKPOINT, Checkpoint
+from tf_nli.training.devices import connect
+from tf_nli.training.settings import Settings
+from tf_nli.training.vectors import encode_pairs
+
+logger = logging.getLogger(__name__)
+
+SCALE_SAMPLE = 2000
+
+
+def distill(
+    lesson: Lesson,
+    folder: Path,
+    settings: Settings,
+    validation: Pairs | None = None,
+    index: Path | None = None,
+) -> None:
+    """Saves the student in `folder`, resuming from the checkpoint there if there is one."""
+    settings, lesson = lesson.student(settings), lesson.sampled(settings.sample, settings.seed)
+    kind = run.head_name(settings)
+    if lesson.pairs and head_kind(kind).fit == "svm":
+        raise UserError(f"the {kind} head has no gradients, so it cannot be a student")
+    if settings.patience and validation is None:
+        raise UserError("--patience needs labelled pairs to watch; name them with --validation")
+    devices = connect(settings.devices)
+    run.prepare(folder)
+    with devices.strategy.scope():
+        runner, head = run.start(settings)
+    targets, teachers_head = _teach(lesson, runner.dimension, index)
+    # The labels serve only to tell this run from another.
+    labels = np.pad(targets.probabilities.argmax(1), (0, len(lesson.parallel)))
+    premises, hypotheses = zip(*lesson.pairs, *lesson.parallel, strict=True)
+    rows = Pairs(premises, hypotheses, labels)
+    keras.utils.set_random_seed(settings.seed)
+    with devices.strategy.scope():
+        if teachers_head is not None and not lesson.pairs:
+            # The student's vectors become the teacher's, which only the teacher's head can read.
+            head = Head.from_config(teachers_head.get_config())
+            head.set_weights(teachers_head.get_weights())
+            head.trainable = False
+        new = head is None
+        head = head or Head(kind, runner.dimension, settings.head_options)
+    if new:
+        fit.adapt(runner, head, rows.take(slice(len(lesson.pairs))), settings.seed, index)
+    facts: dict[str, Any] = {
+        name: getattr(lesson, name)
+        for name in ("teacher", "parallel_teacher", "temperature", "parallel_weight")
+    } | {"pairs": len(lesson.pairs), "translations": len(lesson.parallel)}
+    logger.info("Distilling %d pairs and %d translations", facts["pairs"], facts["translations"])
+    checkpoint = Checkpoint(folder / CHECKPOINT, run.identity(rows, settings, runner) | facts)
+    loss = Imitation(lesson.temperature, lesson.parallel_weight / _mean_square(targets.vectors))
+    model = Runtime(runner, head)
+    done = fit.descend(model, rows, validation, settings, devices, checkpoint, index, targets, loss)
+    if devices.is_chief:
+        about = facts | {"settings": asdict(settings)} | asdict(done)
+        save_model(runner.encoder, head, folder, about, settings.compress)
+        checkpoint.path.unlink(missing_ok=True)
+        logger.info("Saved the model in %s", folder)
+
+
+def _teach(lesson: Lesson, dimension: int, index: Path | None) -> tuple[Targets, Head | None]:
+    """The targets, and the head that reads their vectors. The teachers' encoders are let go."""
+
+    @cache
+    def ours(name: str) -> Runtime:
+        return Runtime(*load_model(model_folder(name)))
+
+    vectors: Vectors | Floats = np.zeros((0, 0), np.float32)
+    head = None
+    if lesson.parallel:
+        teacher = ours(lesson.parallel_teacher or lesson.teacher)
+        if teacher.dimension != dimension:
+            raise UserError(
+                f"the teacher's vectors have {teacher.dimension} dimensions and the student's "
+                f"{dimension}; for parallel text, choose a student of the teacher's width"
+            )
+        vectors = Index(teacher, index).add([original for original, _ in lesson.parallel])
+        head = teacher.head
+    if not lesson.pairs:
+        probabilities = np.zeros((0, 3), np.float32)
+    elif lesson.kind == "scores":
+        probabilities = look_up(lesson.scores, lesson.pairs)
+    elif lesson.kind == "cross-encoder":
+        probabilities = CrossEncoder(lesson.teacher).scores(lesson.pairs, index)
+    else:
+        teacher = ours(lesson.teacher)
+        premises, hypotheses = zip(*lesson.pairs, strict=True)
+        pairs = Pairs(premises, hypotheses, np.zeros(len(premises), np.int32))
+        chunks = encode_pairs(teacher, pairs, index).chunks()
+        probabilities = np.concatenate([teacher.compare(u, v) for u, v in chunks])
+    return Targets(probabilities, vectors), head
+
+
+def _mean_square(vectors: Vectors | Floats) -> float:
+    """Dividing by it makes the error the same for encoders whose vectors differ in length."""
+    sample = vectors[:: max(1, len(vectors) // SCALE_SAMPLE)]
+    return float(np.mean(sample**2)) if sample.any() else 1.0
