@@ -18,6 +18,9 @@ from tf_nli.texts import as_texts
 
 if TYPE_CHECKING:
     from tf_nli.corpus import Corpus
+    from tf_nli.corpus.labels import LabelsLike
+    from tf_nli.corpus.queries import QueriesLike
+    from tf_nli.corpus.rules import Combine
     from tf_nli.models.runtime import Runtime
 
 logger = logging.getLogger(__name__)
@@ -64,6 +67,26 @@ class Model:
         from tf_nli.corpus import Corpus
 
         return Corpus(self, reviews, **options)
+
+    def export(
+        self,
+        folder: str | Path,
+        *,
+        queries: "QueriesLike | Path | None" = None,
+        labels: "LabelsLike" = None,
+        combine: "Combine" = "mean",
+        batching: bool = False,
+    ) -> Path:
+        """Writes the next numbered version of a SavedModel for TF Serving, and returns its path.
+
+        Args:
+            folder: Holds the versions and the server's settings.
+            queries, labels, combine: As in `Corpus.query`. They make the signature `answer`.
+            batching: Have the server join requests, and leave out the signature `query`.
+        """
+        from tf_nli.serving.export import export
+
+        return export(self._runtime, Path(folder).expanduser(), queries, labels, combine, batching)
 
     def encode(self, texts: Iterable[Any]) -> Floats:
         """(n, dimension) vectors. A text past the encoder's limit is cut: see `too_long`."""

@@ -14,7 +14,7 @@ from typing import NoReturn
 
 from tf_nli.errors import UserError
 
-COMMANDS = ("query", "predict", "index", "train", "tune", "distill", "evaluate", "hub")
+COMMANDS = ("query", "predict", "index", "train", "tune", "distill", "evaluate", "export", "hub")
 
 
 class _Parser(argparse.ArgumentParser):

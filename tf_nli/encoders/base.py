@@ -68,6 +68,10 @@ class TextEncoder(keras.layers.Layer):
         """Copies a local source's files into a new folder, from which `load` can read them."""
         raise NotImplementedError
 
+    def resources(self) -> Any:
+        """What a SavedModel must track, beside the weights, for its graph to call the encoder."""
+        return self.tokenizer and self.tokenizer.graph_tokenizer
+
     def identity(self) -> Any:
         """JSON for all that shapes a vector but training: equal wherever the files are kept."""
         raise NotImplementedError

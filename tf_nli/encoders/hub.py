@@ -106,6 +106,9 @@ class HubEncoder(TextEncoder):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(origin / name, folder / name)
 
+    def resources(self) -> Any:
+        return self.graph.restored
+
     def identity(self) -> Any:
         return [self.source.sha256, self.graph.output]
 

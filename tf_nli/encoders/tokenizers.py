@@ -32,6 +32,11 @@ class Tokenizer(ABC):
     def ends(self) -> tuple[int, int]:
         """The ids that open and close a text."""
 
+    @cached_property
+    @abstractmethod
+    def graph_tokenizer(self) -> Any:
+        """A resource, which a SavedModel must track."""
+
     @abstractmethod
     def pieces(self, texts: list[str]) -> list[list[int]]:
         """Each text's ids, uncut and without the ends."""
@@ -90,7 +95,6 @@ class SentencePiece(Tokenizer):
 
     @cached_property
     def graph_tokenizer(self) -> Any:
-        """A resource, which a SavedModel must track."""
         import tensorflow_text
 
         with tf.init_scope():
@@ -143,7 +147,6 @@ class WordPiece(Tokenizer):
 
     @cached_property
     def graph_tokenizer(self) -> Any:
-        """A resource, which a SavedModel must track."""
         import tensorflow_text
 
         with tf.init_scope():

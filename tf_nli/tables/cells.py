@@ -15,7 +15,7 @@ EXCEL_CELL = 32_767  # In UTF-16 units, so an emoji counts twice.
 # Both patterns are read by Python and by Arrow's RE2.
 FORMULA = r"^(?:[\t\r]|\s*[=+\-@＝＋－＠])"
 SIGNED_NUMBER = r"^\s*[+-][0-9.,]*(?:[eE][+-]?[0-9]+)?%?$"
-_KEY_LENGTH = 15_000  # Fewer characters than Excel keeps of any text.
+KEY_LENGTH = 15_000  # Fewer characters than Excel keeps of any text.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _FORMULA, _SIGNED_NUMBER = re.compile(FORMULA), re.compile(SIGNED_NUMBER)
@@ -83,7 +83,7 @@ def match_key(text: str) -> str:
     a long cell.
     """
     words = unicodedata.normalize("NFC", _CONTROL.sub(" ", text)).split()
-    return " ".join(words).lstrip("' ")[:_KEY_LENGTH]
+    return " ".join(words).lstrip("' ")[:KEY_LENGTH]
 
 
 def terminal_safe(text: str) -> str:
