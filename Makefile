@@ -5,7 +5,7 @@ BIN = $(VENV)/bin
 .PHONY: demo test lint
 
 demo: $(VENV)/installed
-	$(BIN)/tf-nli query examples/recensioni.csv --queries examples/domande.yaml
+	$(BIN)/tf-nli query tf_nli/examples/recensioni.csv --queries tf_nli/examples/domande.yaml
 
 test: $(VENV)/installed
 	$(BIN)/pytest -n 2 --dist loadfile
@@ -18,5 +18,5 @@ lint: $(VENV)/installed
 
 $(VENV)/installed: setup.cfg requirements.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet -r requirements.txt -e ".[dev]"
+	$(BIN)/pip install --quiet -r requirements.txt -e ".[app,dev]"
 	touch $@

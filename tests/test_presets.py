@@ -12,7 +12,7 @@ import pytest
 import tf_nli
 from tf_nli.presets import PRESETS, model_folder
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = Path(__file__).parents[1] / "tf_nli/examples"
 
 
 @pytest.fixture(scope="module")

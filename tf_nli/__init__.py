@@ -9,6 +9,7 @@ from tf_nli.errors import UserError
 if TYPE_CHECKING:
     from tf_nli import datasets, layers
     from tf_nli.api import Model, custom_objects, load, save
+    from tf_nli.app.server import App
     from tf_nli.corpus import Answers, Corpus
     from tf_nli.models.network import build_model
     from tf_nli.serving.hub import export_hub
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 __all__ = [
     "CLASSES",
     "Answers",
+    "App",
     "Corpus",
     "HyperModel",
     "Model",
@@ -38,6 +40,7 @@ __all__ = [
 _PACKAGES = ("datasets", "layers")
 _HOMES = {
     "Answers": "corpus",
+    "App": "app.server",
     "Corpus": "corpus",
     "HyperModel": "training.hypermodel",
     "Model": "api",

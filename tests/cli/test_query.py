@@ -10,7 +10,7 @@ from tests.fakes import WordModel
 from tf_nli import api
 from tf_nli.cli import main
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "tf_nli/examples"
 REVIEWS = """id,hotel,data,recensione
 007,Sole,03/04/2025,"Bella vista sul mare. Camera pulita, davvero."
 008,Luna,05/04/2025,La camera non è pulita

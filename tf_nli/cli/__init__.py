@@ -14,7 +14,20 @@ from typing import NoReturn
 
 from tf_nli.errors import UserError
 
-COMMANDS = ("query", "predict", "index", "train", "tune", "distill", "evaluate", "export", "hub")
+__all__ = ["main"]
+
+COMMANDS = (
+    "query",
+    "predict",
+    "index",
+    "app",
+    "train",
+    "tune",
+    "distill",
+    "evaluate",
+    "export",
+    "hub",
+)
 
 
 class _Parser(argparse.ArgumentParser):

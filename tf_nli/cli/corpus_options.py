@@ -26,11 +26,16 @@ def add_excel_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_review_arguments(parser: argparse.ArgumentParser) -> None:
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    """The model, and where its vectors go."""
     add_model_argument(parser)
     parser.add_argument(
         "--index", metavar="DIR", help="where vectors are kept (default: your cache folder)"
     )
+
+
+def add_review_arguments(parser: argparse.ArgumentParser) -> None:
+    add_model_arguments(parser)
     group = parser.add_argument_group("choosing the reviews (column flags can be repeated)")
     for kind, meaning in (
         ("text", "a column of reviews (default: found by name or content)"),

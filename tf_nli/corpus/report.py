@@ -32,19 +32,25 @@ def write(answers: "Answers", path: str | Path, groups: Groups, words: Words, ti
         }
         for position, name in enumerate(answers.names)
     ]
-    environment = jinja2.Environment(
+    template = resources.files(__package__).joinpath("report.html").read_text("utf-8")
+    page = (
+        templates()
+        .from_string(template)
+        .render(words=words, title=title, queries=queries, groups=groups)
+    )
+    with replacing(path) as temporary:
+        temporary.write_text(page, "utf-8", errors="replace")
+
+
+def templates() -> jinja2.Environment:
+    """Keeps every value plain text."""
+    return jinja2.Environment(
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=_printable,
     )
-    template = resources.files(__package__).joinpath("report.html").read_text("utf-8")
-    page = environment.from_string(template).render(
-        words=words, title=title, queries=queries, groups=groups
-    )
-    with replacing(path) as temporary:
-        temporary.write_text(page, "utf-8", errors="replace")
 
 
 def _printable(value: Any) -> Any:

@@ -41,6 +41,18 @@ class Reviews:
         return self.table.source + (f" ({sample})" if rows < self.total else "")
 
 
+def read_review_table(
+    paths: Sequence[str | Path], options: ReadOptions, expected: Sequence[str] = ()
+) -> Table:
+    table = read_tables(paths, options, expected)
+    if options.sheet is None and (sheet := reviews_sheet(table.frame.columns)):
+        log.info("%s is a workbook of answers; reading its sheet %s", table.source, sheet)
+        table = read_tables(paths, replace(options, sheet=sheet), expected)
+    if not len(table.frame):
+        raise UserError(f"{table.source} has no rows; check the file, or give --header-row 0")
+    return table
+
+
 def read_reviews(
     paths: Sequence[str | Path],
     options: ReadOptions,
@@ -50,14 +62,8 @@ def read_reviews(
     complaint: Sequence[str] = (),
     sample: int | None = None,
 ) -> Reviews:
-    expected = [*text, *praise, *complaint]
-    table = read_tables(paths, options, expected)
-    if options.sheet is None and (sheet := reviews_sheet(table.frame.columns)):
-        log.info("%s is a workbook of answers; reading its sheet %s", table.source, sheet)
-        table = read_tables(paths, replace(options, sheet=sheet), expected)
+    table = read_review_table(paths, options, [*text, *praise, *complaint])
     total = len(table.frame)
-    if not total:
-        raise UserError(f"{table.source} has no rows; check the file, or give --header-row 0")
     roles = choose_columns(table, text, praise, complaint)
     if not any(cell.strip() for column in roles for cell in table.texts(column)):
         names = ", ".join(f"'{column}'" for column in roles)

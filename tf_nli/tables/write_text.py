@@ -23,6 +23,7 @@ class DelimitedWriter:
 
     def __init__(self, separator: str, *, excel: bool = False, terminal: bool = False) -> None:
         self._separator, self._excel, self._terminal = separator, excel, terminal
+        self._commas = excel and separator == ";"
         self._formulas = self._cut = 0
 
     def write(self, frame: pd.DataFrame, write: Write, name: str) -> None:
@@ -48,11 +49,11 @@ class DelimitedWriter:
         write(content(pc.binary_join_element_wise(*fields, self._separator)).to_pybytes())
 
     def _fields(self, column: pd.Series, alone: bool) -> pa.Array:
-        if self._excel and (column.dtype == object or column.dtype.kind == "O"):
+        if self._commas and (column.dtype == object or column.dtype.kind == "O"):
             column = _with_decimal_commas(column)
         texts = as_text(column).fill_null("")
         if column.dtype.kind in "iuf":
-            if self._excel:
+            if self._commas:
                 texts = pc.replace_substring(texts, ".", ",")
             if not alone:
                 return texts

@@ -10,15 +10,18 @@ from tf_nli.tables.write_text import DelimitedWriter, write_json_lines
 from tf_nli.tables.write_xlsx import write_workbook
 
 
-def write_table(frame: pd.DataFrame, path: str | Path, *, excel_csv: bool = False) -> None:
+def write_table(
+    frame: pd.DataFrame, path: str | Path, *, excel_csv: bool = False, guarded: bool = False
+) -> None:
     """Writes the format that the extension names, or CSV to standard output for "-".
 
-    `excel_csv` makes a CSV the kind that Italian Excel opens by a double click. Columns of NumPy
-    float32 are taken for scores, and get four decimals in every format but Parquet.
+    `excel_csv` makes a CSV the kind that Italian Excel opens by a double click, and `guarded` the
+    same with commas and decimal points. Columns of NumPy float32 are taken for scores, and get four
+    decimals in every format but Parquet.
     """
-    separator = ";" if excel_csv else ","
+    separator, excel = ";" if excel_csv else ",", excel_csv or guarded
     if str(path) == "-":
-        writer = DelimitedWriter(separator, excel=excel_csv, terminal=sys.stdout.isatty())
+        writer = DelimitedWriter(separator, excel=excel, terminal=sys.stdout.isatty())
         sys.stdout.flush()
         writer.write(frame, _to_standard_output, "standard output")
         sys.stdout.flush()
@@ -39,7 +42,7 @@ def write_table(frame: pd.DataFrame, path: str | Path, *, excel_csv: bool = Fals
             elif kind == "tsv":
                 DelimitedWriter("\t").write(frame, file.write, name)
             else:
-                DelimitedWriter(separator, excel=excel_csv).write(frame, file.write, name)
+                DelimitedWriter(separator, excel=excel).write(frame, file.write, name)
 
 
 def _to_standard_output(data: bytes) -> None:
