@@ -71,6 +71,14 @@ def measure(argv: list[str], stand_in: bool) -> tuple[float, int]:
     return time.perf_counter() - started, peak
 
 
+def product_passages(data: Path) -> tuple[list[str], int]:
+    """The product reviews' distinct passages, and how many reviews they come from."""
+    path = data / "reviews" / "products_it.tsv.gz"
+    # Repeated reviews would make a review look cheaper than it is.
+    reviews = dict.fromkeys(read_table(path, ReadOptions(quoting=False)).texts("text"))
+    return list(dict.fromkeys(text[a:b] for text in reviews for a, b in split(text))), len(reviews)
+
+
 def write_rows(passages: list[str], count: int, path: Path) -> None:
     stems = (passage.rstrip(".!?… ") for passage in passages)
     single = [stem for stem in stems if len(split(f"{stem} ({count})")) == 1]
@@ -128,14 +136,11 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=3000, help="passages to encode; 0 for none")
     args = parser.parse_args()
 
-    path = args.data / "reviews" / "products_it.tsv.gz"
-    # Repeated reviews would make a review look cheaper than it is.
-    reviews = dict.fromkeys(read_table(path, ReadOptions(quoting=False)).texts("text"))
-    passages = list(dict.fromkeys(text[a:b] for text in reviews for a, b in split(text)))
+    passages, reviews = product_passages(args.data)
     if args.rows:
         growth(args, passages)
     if args.sample:
-        whole_reviews(args, passages, len(reviews))
+        whole_reviews(args, passages, reviews)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,6 @@ ready_made: "Ready-made questions:"
 remove: Remove
 waiting: Waiting for reviews
 wording: Another way to say it
-wording_example: It is overpriced
 add: Add
 by: Break down by
 nothing: (nothing)
@@ -48,6 +47,7 @@ download: "Download:"
 premise: What someone wrote
 premise_example: 200 euros a night for such a small room is robbery.
 hypothesis: The sentence to check
+hypothesis_example: I paid too much
 compare: Compare
 caveat: A model reads the reviews, and it makes mistakes. Read a few before you rely on a number.
 bad_file: This file could not be read. Try an Excel (.xlsx) or CSV file with one review in each row.

@@ -22,7 +22,6 @@ ready_made: "Domande già pronte:"
 remove: Togli
 waiting: In attesa delle recensioni
 wording: Un altro modo di dirlo
-wording_example: Il prezzo è esagerato
 add: Aggiungi
 by: Suddividi per
 nothing: (niente)
@@ -48,6 +47,7 @@ download: "Scarica:"
 premise: Quello che qualcuno ha scritto
 premise_example: 200 euro a notte per una stanza così piccola sono un furto.
 hypothesis: La frase da verificare
+hypothesis_example: Ho pagato troppo
 compare: Confronta
 caveat: Le recensioni sono lette da un modello, che può sbagliare. Leggine qualcuna prima di fidarti di un numero.
 bad_file: Non è stato possibile leggere il file. Prova con un file Excel (.xlsx) o CSV con una recensione per riga.

@@ -19,8 +19,8 @@ _BUTTONS = """element.addEventListener('click', event => {
 });"""
 
 
-def _panel(name: str, **options: Any) -> gr.HTML:
-    return gr.HTML(elem_id=name, apply_default_css=False, js_on_load=_BUTTONS, **options)
+def _panel(name: str) -> gr.HTML:
+    return gr.HTML(elem_id=name, apply_default_css=False, js_on_load=_BUTTONS)
 
 
 class Page:
@@ -32,7 +32,7 @@ class Page:
         self.kept = gr.BrowserState(storage_key="tf-nli", secret="tf-nli")
         self.timer, self.address = gr.Timer(1, active=False), gr.Textbox(visible=False)
         with gr.Row(elem_classes="level"):
-            self.heading = _panel("heading", scale=4, min_width=300)
+            self.heading = _panel("heading")
             languages = [(phrases["name"], code) for code, phrases in PHRASES.items()]
             self.language = gr.Radio(languages, container=False, scale=0, min_width=220)
         with gr.Tab() as self.reviews_tab:
@@ -61,8 +61,8 @@ class Page:
             self.question = gr.Textbox(max_lines=1, scale=5, min_width=260, elem_id="question")
             self.ask = gr.Button(variant="primary", min_width=100)
         with gr.Row(elem_classes="level"):
-            self.ready_made = _panel("ready-made", min_width=170)
-            self.sets = [gr.Button(size="md", min_width=90) for _ in PHRASES["en"]["sets"]]
+            self.ready_made = _panel("ready-made")
+            self.sets = [gr.Button(size="md", min_width=112) for _ in PHRASES["en"]["sets"]]
         self.cards = _panel("cards")
 
     def _details_part(self) -> None:
@@ -73,7 +73,7 @@ class Page:
             self.by = gr.Dropdown(scale=2, min_width=220, elem_id="by")
         self.breakdown, self.reviews = _panel("breakdown"), _panel("reviews")
         with gr.Row(elem_classes="level"):
-            self.download = _panel("download", min_width=90)
+            self.download = _panel("download")
             self.downloads = {kind: gr.Button(size="md", min_width=150) for kind in FILES}
 
     def words(self, visit: Visit) -> Updates:
@@ -92,7 +92,7 @@ class Page:
             **{button: say[f"download_{kind}"] for kind, button in self.downloads.items()},
         }
         for name in ("question", "wording", "premise", "hypothesis"):
-            example = say.get(f"{name}_example", say["question_example"])
+            example = say.get(f"{name}_example", "")
             updates[getattr(self, name)] = gr.update(label=say[name], placeholder=example)
         return updates | self.file(visit)
 
