@@ -35,7 +35,7 @@ def main() -> None:
             page.goto(app.url)
             page.get_by_role("button", name="Read the reviews").click()
             for state in ("visible", "detached"):
-                page.wait_for_selector("progress", state=state)  # type: ignore[arg-type]
+                page.wait_for_selector("progress", state=state)
             for subject in SUBJECTS:
                 page.fill("#question input", question := f"{subject} è ottima")
                 started = time.perf_counter()

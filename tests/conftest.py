@@ -4,6 +4,9 @@ import pytest
 
 # Fine-tuning would turn it on for later subprocesses, whose last bits would then differ.
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+# The test workers already fill the cores, and idle maths threads spin.
+for variable in ("TF_NUM_INTRAOP_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ.setdefault(variable, "1")
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -95,7 +95,7 @@ class Indexing:
             while not self.complete and not self._stopping.is_set():
                 rows = np.sort(self._order[: max(FIRST_ROWS, GROWTH * self.ready)])
                 sample = self._frame.iloc[rows]
-                corpus = Corpus(self, sample, text=self.columns, index=self._index)  # type: ignore[arg-type]
+                corpus = Corpus(self, sample, text=self.columns, index=self._index)
                 self.corpus, self._encoded = corpus, 0
         except _StoppedError:
             pass

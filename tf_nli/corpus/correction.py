@@ -59,7 +59,8 @@ def learn(
     counts = np.array([len(passages) for passages, _ in reviews])
     starts, matches = np.cumsum(counts) - counts, np.array([match for _, match in reviews])
     vectors = encode([passage for passages, _ in reviews for passage in passages])
-    scores = np.mean([model.compare(vectors, v) for v in hypotheses], 0, np.float64) + FLOOR
+    scores = np.stack([model.compare(vectors, v) for v in hypotheses]).astype(np.float64).mean(0)
+    scores += FLOOR
     logits = np.log(scores[:, ENTAILMENT] / (scores.sum(1) - scores[:, ENTAILMENT]))
 
     # People like to mark only the mistakes. Taken for a fair sample, those would turn the query

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -17,8 +17,8 @@ from tf_nli.tables.names import name_key
 log = logging.getLogger(__name__)
 
 Labels = dict[str, dict[str, bool]]
-Source = str | Path | pd.DataFrame | Mapping[str, Mapping[str, Any]]
-LabelsLike = Source | Sequence[Source] | None
+Source: TypeAlias = str | Path | pd.DataFrame | Mapping[str, Mapping[str, Any]]
+LabelsLike: TypeAlias = Source | Sequence[Source] | None
 
 COLUMNS = {
     "query": ("query", "domanda"),
