@@ -136,6 +136,7 @@ def test_two_visitors_a_hostile_review_and_bad_files(visitor, tmp_path):
     ask(first, "<img src=x onerror=window.hit=1> camera")
     expect(first.locator(".card")).to_have_count(2)
     expect(first.locator("#status")).to_contain_text("first.csv")
+    press(first, "Silent (1)")
     expect(first.locator(".review p")).to_have_text(HOSTILE)
     assert first.evaluate("window.hit") is None
     assert first.locator(".tf img, .tf script, #columns i").count() == 0

@@ -12,6 +12,7 @@ import pytest
 
 from tests.checkpoints import toy_pairs, write_pairs
 from tf_nli.cli import main
+from tf_nli.models.storage import load_model
 
 TWO_DEVICES = """
 from tf_nli.backend import tf
@@ -60,12 +61,16 @@ def statuses(*processes):
             process.kill()
 
 
+def weights(folder):
+    """Loaded, since the file leaves out a weight whose zero gradient happened not to move it."""
+    assert len(np.load(folder / "encoder.npz")) > 3
+    runner, head = load_model(folder)
+    return [*runner.encoder.weights, *head.weights]
+
+
 def assert_same(folder, expected, tolerance):
-    for file in ("head.npz", "encoder.npz"):
-        ours, theirs = np.load(folder / file), np.load(expected / file)
-        assert len(theirs) > 3
-        for name in ours.keys() | theirs.keys():
-            np.testing.assert_allclose(ours[name], theirs[name], 0, tolerance, err_msg=name)
+    for ours, theirs in zip(weights(folder), weights(expected), strict=True):
+        np.testing.assert_allclose(ours.numpy(), theirs.numpy(), 0, tolerance, err_msg=ours.path)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")

@@ -34,7 +34,9 @@ class Page:
         with gr.Row(elem_classes="level"):
             self.heading = _panel("heading")
             languages = [(phrases["name"], code) for code, phrases in PHRASES.items()]
-            self.language = gr.Radio(languages, container=False, scale=0, min_width=220)
+            self.language = gr.Radio(
+                languages, label="Lingua / Language", container=False, scale=0, min_width=220
+            )
         with gr.Tab() as self.reviews_tab:
             self._file_part()
             self._questions_part()

@@ -39,6 +39,12 @@ def load_parallel(path: str | Path, options: ReadOptions, columns: str | None = 
     named = columns.split(",") if columns else []
     table = read_table(path, options, named or (*_ORIGINAL, "it"))
     original, *others = [table.column(name) for name in named] or _languages(table)
+    log.info(
+        "%s: the original is %s; translations: %s",
+        table.source,
+        listing([original]),
+        listing(others) or "none",
+    )
     return [pair for other in others or [original] for pair in _complete(table, original, other)]
 
 
