@@ -64,17 +64,15 @@ def fetch(name: str, revision: str | None = None) -> Path:
 
 
 def _download(name: str, revision: str | None) -> Path:
-    import huggingface_hub
-    from huggingface_hub import errors
+    # Before the level is set below, since this import sets it too.
+    from huggingface_hub import errors, snapshot_download
 
     logger.info("Fetching the encoder %s (first run only)", name)
     client = logging.getLogger("huggingface_hub")
     level = client.level
     client.setLevel(logging.ERROR)  # Without a network, it reports every retry.
     try:
-        return Path(
-            huggingface_hub.snapshot_download(name, revision=revision, allow_patterns=list(FILES))
-        )
+        return Path(snapshot_download(name, revision=revision, allow_patterns=list(FILES)))
     except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
         raise UserError(
             f"the encoder {name!r} is neither a folder nor a public Hugging Face model; "
