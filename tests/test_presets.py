@@ -33,6 +33,12 @@ def test_reviews_agree_disagree_or_are_silent(reviews):
     assert np.isnan(answers.probabilities()[3]).all()
 
 
+def test_nli_tells_the_three_classes_apart():
+    hypotheses = ["Un animale è all'aperto.", "The dog won a prize.", "Il cane dorme sul divano."]
+    found = tf_nli.load("nli").predict("Un cane corre sulla spiaggia.", hypotheses)
+    assert found.argmax(1).tolist() == [0, 1, 2]
+
+
 def test_a_complaint_that_ends_a_2000_word_review_is_found(reviews):
     diary = [f"Il giorno {n} siamo usciti presto per visitare un altro museo." for n in range(200)]
     complaint = "Il bagno era sporchissimo, con capelli ovunque."

@@ -6,7 +6,7 @@ from tf_nli.errors import UserError
 from tf_nli.models.manifest import MANIFEST
 
 DEFAULT = "reviews"
-PRESETS = (DEFAULT,)
+PRESETS = (DEFAULT, "nli")
 
 
 def model_folder(model: str | Path) -> Path:
