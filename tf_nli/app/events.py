@@ -43,8 +43,6 @@ class Events:
     ) -> None:
         self._page, self._visitors, self._uploads = page, visitors, uploads
         self._downloads = downloads
-        parts = [part for value in vars(page).values() for part in _each(value)]
-        self._outputs = [part for part in parts if isinstance(part, gr.blocks.Block)]
         on = self._on
         on([blocks.load], page.words)
         on([page.language.input], self._set_language, page.language)
@@ -98,7 +96,7 @@ class Events:
             triggers,
             handle,
             [page.kept, *inputs],
-            self._outputs,
+            page.components,
             preprocess=False,  # Its checks would refuse a page that has outlived the server.
             show_progress="minimal" if busy else "hidden",
             show_progress_on=busy,
@@ -155,16 +153,6 @@ class Events:
 
     def _download(self, visit: Visit, kind: str) -> Updates:
         return {self._page.address: self._downloads.offer(visit, kind)}
-
-
-def _each(value: Any) -> list[Any]:
-    return (
-        list(value.values())
-        if isinstance(value, dict)
-        else value
-        if isinstance(value, list)
-        else [value]
-    )
 
 
 def _explain(error: Exception, language: str) -> str:

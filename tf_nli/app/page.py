@@ -78,6 +78,11 @@ class Page:
             self.download = _panel("download")
             self.downloads = {kind: gr.Button(size="md", min_width=150) for kind in FILES}
 
+    @property
+    def components(self) -> list[Any]:
+        parts = [*vars(self).values(), *self.sets, *self.downloads.values()]
+        return [part for part in parts if isinstance(part, gr.blocks.Block)]
+
     def words(self, visit: Visit) -> Updates:
         language, say = visit.language, PHRASES[visit.language]
         buttons = ("sample", "stop", "ask", "add", "compare")

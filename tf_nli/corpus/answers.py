@@ -48,7 +48,7 @@ class Answers:
         self, reviews: pd.DataFrame, layout: Layout, vectors: Vectors, answers: Mapping[str, Answer]
     ) -> None:
         self._reviews = reviews
-        self._layout, self._passages, self._vectors = layout, layout.passages, vectors
+        self._layout, self._vectors = layout, vectors
         self._answers = answers
 
     def __len__(self) -> int:
@@ -82,7 +82,7 @@ class Answers:
         """The passage that decided each row, exactly as written. None for a row with no text."""
         passage = self._answer(name).passage
         texts = np.full(len(self), None, object)
-        texts[passage >= 0] = self._passages[passage[passage >= 0]]
+        texts[passage >= 0] = self._layout.passages[passage[passage >= 0]]
         # As objects, all queries share one copy of each passage.
         return pd.Series(texts, self._reviews.index, dtype=object, name="evidence", copy=False)
 
@@ -98,7 +98,7 @@ class Answers:
         for row in rows[np.argsort(-answer.probabilities[rows, code], kind="stable")]:
             if len(found) >= limit:
                 break
-            text = self._passages[answer.passage[row]]
+            text = self._layout.passages[answer.passage[row]]
             example = int(row), float(answer.probabilities[row, code]), text
             found.setdefault(text.casefold().rstrip(".!"), example)
         index = self._reviews.index[[example[0] for example in found.values()]]
@@ -169,7 +169,7 @@ class Answers:
             chosen = asking.choose(entailment, vector[free], self._vectors.__getitem__, count)
             for row in layout.rows[free][chosen]:
                 rows.append(row)
-                found.append((each, layout.text(row), None, self._passages[answer.passage[row]]))
+                found.append((each, layout.text(row), None, layout.passages[answer.passage[row]]))
         return pd.DataFrame(found, self._reviews.index[rows], [*COLUMNS, "evidence"], dtype=object)
 
     def save_labels(self, path: str | Path, *, ask: int = 0, excel_csv: bool = False) -> None:

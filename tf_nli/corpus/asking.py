@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from tf_nli.corpus.correction import SHORTEST
+from tf_nli.corpus.correction import unit
 from tf_nli.errors import UserError
 from tf_nli.interfaces import Floats
 
@@ -33,8 +33,8 @@ def choose(
     pool = order[first[: max(POOL, 2 * count)]]
     if not len(pool):
         return pool
-    directions = _unit(vectors(passages[pool]))
-    directions = _unit(directions - directions.mean(0))
+    directions = unit(vectors(passages[pool]))
+    directions = unit(directions - directions.mean(0))
     likeness = np.clip(directions @ directions.T, 0, 1).astype(np.float64) ** 2
     doubt, chosen = doubt[pool], list[int]()
     for _ in range(min(count, len(pool))):
@@ -43,7 +43,3 @@ def choose(
         chosen.append(int(worth.argmax()))
         doubt *= 1 - likeness[chosen[-1]]
     return pool[chosen]
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), SHORTEST)

@@ -30,6 +30,10 @@ class Correction:
         return vectors @ self.direction / np.maximum(lengths, SHORTEST) + np.float32(self.bias)
 
 
+def unit(vectors: Floats) -> Floats:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), SHORTEST)
+
+
 def shifted(probabilities: Floats, shifts: Floats) -> Floats:
     """Neutral and contradiction keep their ratio."""
     logits = np.log(probabilities + np.float32(FLOOR))
@@ -67,7 +71,7 @@ def learn(
     # upside down, so the prior tightens when answers against the model outnumber those for it.
     against = int(((np.logaddexp.reduceat(logits, starts) > 0) != matches).sum())
     trust = min(1.0, (1 + len(matches) - against) / (1 + against)) ** 0.5
-    units = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), SHORTEST)
+    units = unit(vectors)
     centre = units.mean(0, np.float64)
     features = trust * np.c_[SPREAD * (units - centre), np.ones(len(units))]
 
