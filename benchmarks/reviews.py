@@ -1,79 +1,58 @@
-"""Review quality beside plain cosine: python -m benchmarks.reviews DATA [--model NAME]...
+"""Review quality: python -m benchmarks.reviews DATA [--model NAME]... [--cross-encoder]
 
-Prints mAP / F1 on ABSITA and on the two English opinion sets, whose questions are in the queries
-folder beside DATA. The cosine is between the pretrained MiniLM's vectors of whole sentences.
+Prints mAP / F1 on ABSITA and on the two English opinion sets. The cosine is between the pretrained
+MiniLM's vectors of whole sentences. With --cross-encoder, every column is scored on a sample.
 """
 
 import argparse
-from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 import tf_nli
+from benchmarks.review_sets import CROSS_ENCODER, Task, absita_task, absita_tasks, opinion_tasks
 from tf_nli.corpus.index import Index
-from tf_nli.corpus.query_files import read_queries
-from tf_nli.datasets import load_absita
+from tf_nli.distillation.cross_encoder import CrossEncoder
 from tf_nli.encoders import find_source, load_encoder
 from tf_nli.encoders.runner import Runner
-from tf_nli.evaluation import metrics
-from tf_nli.tables import read_table
+
+SAMPLE = 600
 
 
-@dataclass(frozen=True)
-class Task:
-    name: str
-    texts: list[str]
-    gold: dict[str, NDArray[np.bool_]]  # By hypothesis.
-
-    def mean_precision(self, scores: list[NDArray[np.float32]]) -> str:
-        each = map(metrics.average_precision, self.gold.values(), scores)
-        return f"{100 * (metrics.mean(list(each)) or 0):.1f}"
-
-    def by_cosine(self, runner: Runner) -> str:
-        u = Index(runner).add(self.texts)[:]
-        u /= np.linalg.norm(u, axis=1, keepdims=True)
-        return self.mean_precision([u @ v for v in runner.encode(list(self.gold))])
-
-    def by_model(self, model: tf_nli.Model) -> str:
-        answers = model.index(self.texts).query(list(self.gold))
-        scores = [answers.probabilities(name) for name in answers.names]
-        f1 = metrics.f1(np.stack(list(self.gold.values())), np.argmax(scores, 2) == 0)
-        return f"{self.mean_precision([s[:, 0] for s in scores])} / {100 * (f1 or 0):.1f}"
+def by_cosine(task: Task, runner: Runner) -> str:
+    u = Index(runner).add(task.texts)[:]
+    u /= np.linalg.norm(u, axis=1, keepdims=True)
+    return f"{task.mean_precision([u @ v for v in runner.encode(list(task.gold))]):.1f}"
 
 
-def tasks(data: Path) -> Iterator[Task]:
-    absita, queries = load_absita(data / "absita/absita_2018_training.csv"), data.parent / "queries"
-    for half, file in [
-        ("all", "absita"),
-        *(("report", name) for name in ("absita", "absita_reworded", "absita_english")),
-    ]:
-        rows, asked = absita.half(half), read_queries(queries / f"{file}.yaml")
-        yield Task(f"{file}, {half}", list(rows.texts), {asked[n][0]: rows.flags(n) for n in asked})
-    for file, questions in read_table(queries / "opinions.tsv").frame.groupby("file"):
-        opinions = read_table(data / f"opinions/{file}.tsv.gz").frame
-        texts, gold = list(dict.fromkeys(opinions["text"])), {}
-        for _, question in questions.iterrows():
-            about = opinions["category"].str.contains(question["category_pattern"])
-            matches = set(opinions["text"][(opinions["label"] == question["label"]) & about])
-            gold[question["hypothesis"]] = np.array([text in matches for text in texts])
-        yield Task(str(file), texts, gold)
+def by_cross_encoder(task: Task, peer: CrossEncoder) -> str:
+    scores = peer.scores([(text, hypothesis) for hypothesis in task.gold for text in task.texts])
+    return task.figures(scores.reshape(len(task.gold), len(task.texts), -1))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", action="append")
+    parser.add_argument("--cross-encoder", action="store_true")
+    parser.add_argument("--half", choices=("development", "report"), default="report")
     args = parser.parse_args()
     plain = Runner(load_encoder(find_source("minilm")))
     models = [tf_nli.load(name) for name in args.model or ["reviews"]]
-    print("| set | rows | cosine |", " | ".join(model.name for model in models), "|")
-    print("|---" * (3 + len(models)) + "|")
-    for task in tasks(args.data):
-        cells = [task.name, f"{len(task.texts):,}", task.by_cosine(plain)]
-        print("|", " | ".join([*cells, *map(task.by_model, models)]), "|", flush=True)
+    peers = [CrossEncoder(CROSS_ENCODER)] if args.cross_encoder else []
+    if peers:
+        whole = [absita_task(args.data, "absita", args.half), *opinion_tasks(args.data)]
+        tasks = [task.sample(SAMPLE) for task in whole]
+    else:
+        tasks = [*absita_tasks(args.data, args.half), *opinion_tasks(args.data)]
+    names = ["set", "rows", "cosine", *(m.name for m in models), *("cross-encoder" for _ in peers)]
+    print("|", " | ".join(names), "|\n" + "|---" * len(names) + "|")
+    for task in tasks:
+        cells = [task.name, f"{len(task.texts):,}", by_cosine(task, plain)]
+        cells += [task.figures(task.answered(model)) for model in models]
+        print(
+            "|", " | ".join([*cells, *(by_cross_encoder(task, p) for p in peers)]), "|", flush=True
+        )
 
 
 if __name__ == "__main__":

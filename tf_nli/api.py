@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from tf_nli.errors import UserError
 from tf_nli.interfaces import Floats
-from tf_nli.models.manifest import read_manifest
 from tf_nli.presets import DEFAULT, model_folder
 from tf_nli.progress import progress
 from tf_nli.texts import as_texts
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from tf_nli.corpus.labels import LabelsLike
     from tf_nli.corpus.queries import QueriesLike
     from tf_nli.corpus.rules import Combine
+    from tf_nli.models.quick import QuickRuntime
     from tf_nli.models.runtime import Runtime
 
 logger = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class Model:
     array, a pandas Series or one string; None and NaN count as no text.
     """
 
-    def __init__(self, runtime: "Runtime", name: str) -> None:
+    def __init__(self, runtime: "QuickRuntime | Runtime", name: str) -> None:
         self._runtime, self.name = runtime, name
 
     def __repr__(self) -> str:
@@ -60,7 +60,8 @@ class Model:
         """A copy as a Keras model like `build_model`'s, to train further and `tf_nli.save`."""
         from tf_nli.models.network import copy_joined
 
-        return copy_joined(self._runtime.runner.encoder, self._runtime.head, fine_tune)
+        plain = self._runtime.plain
+        return copy_joined(plain.runner.encoder, plain.head, fine_tune)
 
     def index(self, reviews: Iterable[Any], **options: Any) -> "Corpus":
         """Encodes the reviews once, ready for any number of queries. `Corpus` has the options."""
@@ -86,7 +87,8 @@ class Model:
         """
         from tf_nli.serving.export import export
 
-        return export(self._runtime, Path(folder).expanduser(), queries, labels, combine, batching)
+        path = Path(folder).expanduser()
+        return export(self._runtime.plain, path, queries, labels, combine, batching)
 
     def encode(self, texts: Iterable[Any]) -> Floats:
         """(n, dimension) vectors. A text past the encoder's limit is cut: see `too_long`."""
@@ -147,13 +149,10 @@ class Model:
 
 def load(model: str | Path = DEFAULT) -> Model:
     """A preset by name, or a saved model's folder. The first use downloads its encoder."""
-    folder = model_folder(model)
-    read_manifest(folder)  # A damaged model is refused before TensorFlow's slow import.
+    from tf_nli.models.quick import QuickRuntime
+    from tf_nli.models.saved import read_saved
 
-    from tf_nli.models.runtime import Runtime
-    from tf_nli.models.storage import load_model
-
-    return Model(Runtime(*load_model(folder)), str(model))
+    return Model(QuickRuntime(read_saved(model_folder(model))), str(model))
 
 
 def save(network: Any, folder: str | Path) -> None:

@@ -1,100 +1,80 @@
-"""Rebuilds the `reviews` preset: python -m recipes.reviews DATA WORK
+"""Rebuilds the `reviews` preset: python -m recipes.reviews DATA WORK [--without INGREDIENT]...
 
-WORK/frozen is a head trained on the frozen encoder. WORK/reviews goes on from it with the encoder
-fine-tuned, and is the preset. A run that was interrupted resumes.
+WORK becomes the preset. A run that was interrupted resumes.
 """
 
-import argparse
-import logging
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any, get_args
 
-from recipes.held_back import allowed
-from recipes.reviews.batches import Mixture
-from recipes.reviews.domains import written_domains
-from recipes.reviews.opinions import recast
-from tf_nli.datasets import Pairs, load_pairs
-from tf_nli.models.manifest import MANIFEST
-from tf_nli.training.settings import Settings, prefer_onednn
+import numpy as np
 
-VERSION = 1
-FROZEN_BATCHES, TUNING_STEPS = 600, 900
-FROZEN = Settings(
-    head="dense",
+from recipes.presets import recipe_parser
+from recipes.reviews.batches import Ingredient, Mixture
+from recipes.reviews.sources import load_sources
+from tf_nli.datasets import Pairs
+from tf_nli.training.settings import Settings
+
+VERSION, STEPS = 2, 1500
+SETTINGS = Settings(
     head_options={
-        "features": ["p", "d", "dot"],
+        "features": ["u", "v", "p", "dot"],
         "normalize": True,
         "standardize": True,
-        "units": [512],
+        "units": [256],
+        "activation": "relu",
         "dropout": 0.1,
     },
-    epochs=1,
-    batch_size=256,
-    learning_rate=1e-3,
-)
-TUNING = Settings(
-    fine_tune=8,
+    fine_tune="all",
     epochs=1,
     learning_rate=1e-4,
-    head_learning_rate=3e-4,
-    precision="mixed_bfloat16",
-    compress=0.3,
+    head_learning_rate=1e-3,
+    compress=0.25,
 )
 
 
-def mixture(data: Path) -> Mixture:
-    keep, written = allowed(data), written_domains()
-    for domain in written.values():
-        domain.claims = {key: list(filter(keep, texts)) for key, texts in domain.claims.items()}
-    public = recast(data / "opinions", written)
-    for domain in (*written.values(), *public.values()):
-        domain.sentences = [sentence for sentence in domain.sentences if keep(sentence.text)]
-    pairs = load_pairs(data / "nli/mnli_train.tsv.gz")
-    usable = [
-        len(premise) < 160 and keep(premise) and keep(hypothesis)
-        for premise, hypothesis in zip(pairs.premises, pairs.hypotheses, strict=True)
-    ]
-    return Mixture(list(written.values()), list(public.values()), pairs.take(usable))
-
-
-def fine_tune(mix: Mixture, start: Path, folder: Path) -> None:
+def build(mix: Mixture, folder: Path, settings: Settings, steps: int) -> None:
+    from recipes.reviews.calibration import calibrate
+    from recipes.reviews.objective import Objective, targets
     from tf_nli.backend import keras
-    from tf_nli.models.storage import load_model, save_model
+    from tf_nli.corpus.index import Index
+    from tf_nli.heads import Head
+    from tf_nli.models.runtime import Runtime
+    from tf_nli.models.storage import save_model
+    from tf_nli.training import fit, run
     from tf_nli.training.checkpoint import CHECKPOINT, Checkpoint
     from tf_nli.training.devices import connect
     from tf_nli.training.feed import custom_feed
     from tf_nli.training.loop import Loop
     from tf_nli.training.step import Step
 
-    keras.utils.set_random_seed(TUNING.seed)
-    runner, head = load_model(start, TUNING.precision)
-    devices = connect("one")
-    feed = custom_feed(runner.encoder, lambda n: mix.batch(n, True, 8), TUNING_STEPS, batch_size=0)
-    checkpoint = Checkpoint(folder / CHECKPOINT, asdict(TUNING))
-    step = Step(runner.encoder, head, TUNING, devices)
-    Loop(step, feed, TUNING, devices, checkpoint=checkpoint).run()
+    def batch(step: int) -> tuple[Any, Any]:
+        premises, hypotheses, table = targets(mix, step)
+        return np.array([*premises, *hypotheses], object), table
+
+    run.prepare(folder)
+    runner, devices = run.start(settings)[0], connect("one")
+    keras.utils.set_random_seed(settings.seed)
+    head = Head("dense", runner.dimension, settings.head_options)
+    premises, hypotheses, *_ = zip(*(row for n in range(4) for row in mix.rows(n)), strict=True)
+    fit.adapt(runner, head, Pairs(premises, hypotheses, np.zeros(len(premises), int)), 0)
+    anchors = Index(runner).add([original for original, _ in mix.sources.translations])[:]
+    step = Step(runner.encoder, head, settings, devices, Objective(keras.ops.normalize(anchors)))
+    feed = custom_feed(runner.encoder, batch, steps, batch_size=0)
+    facts = asdict(settings) | {"steps": steps, "without": sorted(mix.without)}
+    Loop(step, feed, settings, devices, checkpoint=Checkpoint(folder / CHECKPOINT, facts)).run()
+    calibrate(Runtime(runner, head), mix.sources.unseen)
     about = {"preset": "reviews", "version": VERSION}
-    save_model(runner.encoder, head, folder, about, TUNING.compress)
+    save_model(runner.encoder, head, folder, about, settings.compress)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("--frozen-only", action="store_true")
+    parser = recipe_parser(__doc__)
+    parser.add_argument("--without", action="append", default=[], choices=get_args(Ingredient))
+    parser.add_argument("--steps", type=int, default=STEPS)
     args = parser.parse_args()
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("tf_nli").setLevel(logging.INFO)
-    if not args.frozen_only:
-        prefer_onednn(TUNING)
-    mix, frozen = mixture(args.data), args.work / "frozen"
-    if not (frozen / MANIFEST).exists():
-        from tf_nli.training.run import train
-
-        pairs = Pairs.concat([mix.batch(n, False, 64) for n in range(FROZEN_BATCHES)])
-        train(replace(pairs, name="the review mixture"), frozen, FROZEN)
-    if not args.frozen_only:
-        fine_tune(mix, frozen, args.work / "reviews")
+    mix = Mixture(load_sources(args.data), frozenset(args.without))
+    build(mix, args.work, replace(SETTINGS, precision=args.precision), args.steps)
 
 
 if __name__ == "__main__":

@@ -1,29 +1,49 @@
 """Batches in which each of a few dozen sentences meets each of a few dozen claims."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
+from typing import Literal, NamedTuple
 
-import numpy as np
+from recipes.reviews.domains import (
+    CONTRADICTS,
+    ENTAILS,
+    SILENT,
+    Domain,
+    Opinion,
+    Sentence,
+    Target,
+)
+from recipes.reviews.sources import Sources
+from recipes.reviews.statements import Statement
 
-from recipes.reviews.domains import Domain, Sentence
-from tf_nli.classes import NEUTRAL
-from tf_nli.datasets import Pairs
-
-NEUTRALS_KEPT = 0.3  # Nearly all pairs are neutral; this share leaves about two to each other one.
+Ingredient = Literal[
+    "written", "public", "indirect", "graded", "joined", "statements", "general", "translations"
+]
+GROUPS, SENTENCES, STATEMENTS, GENERAL, TRANSLATIONS = 4, 32, 10, 16, 24
+# Nearly all of a group's pairs are silent, so each counts for less. Calibration undoes this.
+SILENT_WEIGHT = 0.3
+LONE_WEIGHT = 4.0  # For a pair whose texts meet no others, and so teach little otherwise.
 JOINTS = (", ", ", ", " ", " - ", "; ", ". ")
-Row = tuple[str, str, int]
+
+
+class Row(NamedTuple):
+    premise: str
+    hypothesis: str
+    target: Target
+    weight: float
 
 
 def _joined(parts: Sequence[Sentence], rng: Random) -> Sentence:
     text = parts[0].text
     for part in parts[1:]:
         text = text.rstrip(".!") + rng.choice(JOINTS) + part.text[0].lower() + part.text[1:]
-    return Sentence(text, frozenset().union(*(part.opinions for part in parts)), parts[0].unknown)
+    opinions = frozenset().union(*(part.opinions for part in parts))
+    return Sentence(text, opinions, frozenset().union(*(part.unknown for part in parts)))
 
 
-def _retyped(text: str, rng: Random) -> str:
+def retyped(text: str, rng: Random) -> str:
     """As another person might type it."""
     draw = rng.random()
     if draw < 0.15:
@@ -33,57 +53,75 @@ def _retyped(text: str, rng: Random) -> str:
     return text[0].upper() + text[1:] if draw < 0.5 else text
 
 
-def domain_rows(domain: Domain, rng: Random, count: int, vary: bool) -> list[Row]:
-    """`vary` makes new texts, which a frozen encoder's cache would have to encode."""
-    opinions = list(domain.claims)
-    sentences = rng.sample(domain.sentences, count)
-    # A claim is also a very plain review.
-    stated = [
-        Sentence(rng.choice(domain.claims[opinion]), frozenset([opinion]))
-        for opinion in rng.choices([o for o in opinions if o[1] != "?"], k=count // 2)
-    ]
-    premises = sentences + stated[: count // 4]
-    if vary:
-        short = [s for s in sentences if len(s.text) < 60] + stated
-        premises += [_joined(rng.sample(short, rng.randint(2, 3)), rng) for _ in range(count // 6)]
-    named = sorted({a for s in premises for n, _ in s.opinions for a in domain.lineage(n)})
-    asked = [o for o in opinions if (o[0] in named or rng.random() < 0.3)]
-    claims = [(o, rng.choice(domain.claims[o])) for o in asked if o[1] != "?" or rng.random() < 0.5]
-    typed = (lambda text: _retyped(text, rng)) if vary else str
-    claims = [(opinion, typed(text)) for opinion, text in claims]
-    rows = []
-    for premise in premises:
-        text = typed(premise.text)
-        for opinion, claim in claims:
-            label = domain.label(premise, opinion)
-            if label is not None and (label != NEUTRAL or rng.random() < NEUTRALS_KEPT):
-                rows.append((text, claim, label))
-    return rows
-
-
-def general_rows(pairs: Pairs, rng: Random, count: int) -> list[Row]:
-    """Ordinary NLI pairs, and as many crossed ones: an unrelated text is silent, not opposed."""
-    chosen = rng.sample(range(len(pairs)), count)
-    rows = [(pairs.premises[i], pairs.hypotheses[i], int(pairs.labels[i])) for i in chosen]
-    return rows + [(a[0], b[1], NEUTRAL) for a, b in pairwise(rows)]
+def _statement_rows(statements: Sequence[Statement], rng: Random) -> Iterator[Row]:
+    texts = [retyped(statement.text, rng) for statement in statements]
+    for statement, (text, other) in zip(statements, pairwise([*texts, texts[0]]), strict=True):
+        for claim, target in rng.sample(statement.claims, min(4, len(statement.claims))):
+            claim = retyped(claim, rng)
+            yield Row(text, claim, target, LONE_WEIGHT)
+            yield Row(other, claim, SILENT, 1)
 
 
 @dataclass(frozen=True)
 class Mixture:
-    written: Sequence[Domain]
-    public: Sequence[Domain]
-    general: Pairs
+    sources: Sources
+    without: frozenset[Ingredient] = frozenset()
     seed: int = 0
 
-    def batch(self, step: int, vary: bool, general: int) -> Pairs:
-        rng = Random(f"{self.seed} {step} {vary}")
-        rows = domain_rows(rng.choice(self.written), rng, 24, vary)
-        if step % 2:
-            weights = [len(domain.sentences) for domain in self.public]
-            rows += domain_rows(rng.choices(self.public, weights)[0], rng, 24, vary)
-        else:
-            rows += domain_rows(rng.choice(self.written), rng, 24, vary)
-        premises, hypotheses, labels = zip(
-            *rows, *general_rows(self.general, rng, general), strict=True
-        )
-        return Pairs(premises, hypotheses, np.array(labels))
+    def rows(self, step: int) -> list[Row]:
+        rng, seen = Random(f"{self.seed} {step}"), self.sources.seen
+        public = {"written": GROUPS, "public": 0}
+        count = next((n for name, n in public.items() if name in self.without), 1)
+        domains = rng.choices(seen.public, [len(d.sentences) for d in seen.public], k=count)
+        domains += rng.sample(seen.written, GROUPS - count)
+        rows = [row for domain in domains for row in self._group(domain, rng)]
+        if "statements" not in self.without:
+            rows += _statement_rows(rng.sample(seen.statements, STATEMENTS), rng)
+        if "general" not in self.without:
+            rows += self._general(rng)
+        return rows
+
+    def translations(self, step: int) -> list[int]:
+        count = 0 if "translations" in self.without else TRANSLATIONS
+        return Random(f"{step} {self.seed}").sample(range(len(self.sources.translations)), count)
+
+    def _claim(self, domain: Domain, opinion: Opinion, rng: Random) -> str:
+        indirect = [] if "indirect" in self.without else domain.indirect.get(opinion, [])
+        return rng.choice(domain.claims[opinion] + indirect)
+
+    def _group(self, domain: Domain, rng: Random) -> Iterator[Row]:
+        opinions = list(domain.claims)
+        sentences = rng.sample(domain.sentences, SENTENCES)
+        # A claim is also a very plain review.
+        stated = [
+            Sentence(self._claim(domain, opinion, rng), frozenset([opinion]))
+            for opinion in rng.choices([o for o in opinions if o[1] != "?"], k=SENTENCES // 2)
+        ]
+        premises = sentences + stated[: SENTENCES // 4]
+        if "joined" not in self.without:
+            short = [s for s in sentences if len(s.text) < 60] + stated
+            premises += [
+                _joined(rng.sample(short, rng.randint(2, 3)), rng) for _ in range(SENTENCES // 4)
+            ]
+        named = {a for s in premises for n, _ in s.opinions for a in domain.lineage(n)}
+        asked = [o for o in opinions if o[0] in named or rng.random() < 0.3]
+        claims = [
+            (opinion, retyped(self._claim(domain, opinion, rng), rng))
+            for opinion in asked
+            if opinion[1] != "?" or rng.random() < 0.4
+        ]
+        for premise in premises:
+            text = retyped(premise.text, rng)
+            for opinion, claim in claims:
+                target = domain.target(premise, opinion)
+                if target and (max(target) == 1 or "graded" not in self.without):
+                    yield Row(text, claim, target, SILENT_WEIGHT if target == SILENT else 1)
+
+    def _general(self, rng: Random) -> Iterator[Row]:
+        """Ordinary NLI pairs, and crossed ones: an unrelated text is silent, not opposed."""
+        pairs = self.sources.general
+        chosen = rng.sample(range(len(pairs)), GENERAL)
+        for i, other in pairwise([*chosen, chosen[0]]):
+            target = (ENTAILS, SILENT, CONTRADICTS)[pairs.labels[i]]
+            yield Row(pairs.premises[i], pairs.hypotheses[i], target, LONE_WEIGHT)
+            yield Row(pairs.premises[other], pairs.hypotheses[i], SILENT, 1)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,7 +49,7 @@ ASPECTS = {
     },
 }
 FILES = {
-    "restaurant": ("semeval16_rest_*", "semeval14_rest", "mabsa_restaurant_[edf][ser]"),
+    "restaurant": ("semeval16_rest_en", "semeval14_rest", "mabsa_restaurant_[edf][ser]"),
     "laptop": ("semeval16_laptop_en", "mabsa_laptop_*"),
     "groceries": ("mabsa_food_*",),
 }
@@ -83,11 +84,13 @@ def _sentences(path: Path, domain: Domain) -> list[Sentence]:
     return sentences
 
 
-def recast(folder: Path, written: dict[str, Domain]) -> dict[str, Domain]:
-    """For each domain with public data, a copy that has the public sentences."""
-    domains = {}
-    for name, patterns in FILES.items():
+def recast(
+    folder: Path, written: dict[str, Domain], files: Mapping[str, Sequence[str]]
+) -> list[Domain]:
+    """For each domain in `files`, a copy that has the public sentences."""
+    domains = []
+    for name, patterns in files.items():
         paths = [path for p in patterns for path in sorted(folder.glob(f"{p}_train.tsv.gz"))]
         sentences = [sentence for path in paths for sentence in _sentences(path, written[name])]
-        domains[f"public {name}"] = replace(written[name], sentences=sentences)
+        domains.append(replace(written[name], sentences=sentences))
     return domains

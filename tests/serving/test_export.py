@@ -140,7 +140,7 @@ def served(tmp_path_factory, tiny_checkpoint):
 
 
 def by_command(model, folder):
-    save_model(model._runtime.runner.encoder, model._runtime.head, folder / "model")
+    save_model(model._runtime.plain.runner.encoder, model._runtime.plain.head, folder / "model")
     answers = model.index(REVIEWS).query(QUERIES, labels=LABELS)
     answers.save_queries(folder / "q.yaml")
     answers.save_labels(folder / "l.xlsx")
@@ -254,7 +254,7 @@ def test_the_graph_has_only_ops_that_the_server_links(served):
 @pytest.mark.parametrize("name", ["mean", "hub"])
 def test_each_weight_is_stored_once(served, name):
     model, version, _ = served[name]
-    weights = [*model._runtime.runner.encoder.weights, *model._runtime.head.weights]
+    weights = [*model._runtime.plain.runner.encoder.weights, *model._runtime.plain.head.weights]
     stored = tf.train.list_variables(str(version / "variables/variables"))
     assert sum(np.prod(shape) for _, shape in stored if shape) == sum(
         np.prod(w.shape) for w in weights

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tf_nli.backend import tf
+from tf_nli.backend import keras
 from tf_nli.classes import CLASSES
 from tf_nli.corpus.index import Vectors
 from tf_nli.interfaces import Floats
@@ -52,14 +52,14 @@ class Imitation:
     def __call__(
         self, u: Tensor, v: Tensor, outputs: dict[str, Tensor], targets: Tensor
     ) -> tuple[Tensor, Tensor]:
-        probabilities, vectors = targets[:, :_CLASSES], targets[:, _CLASSES:]
-        theirs = tf.nn.log_softmax(tf.math.log(probabilities + FLOOR) / self.temperature)
-        ours = tf.nn.log_softmax(outputs["logits"] / self.temperature)
-        divergence = self.temperature**2 * tf.reduce_sum(tf.exp(theirs) * (theirs - ours), 1)
-        agrees = tf.cast(tf.argmax(ours, 1) == tf.argmax(theirs, 1), tf.float32)
+        ops, probabilities, vectors = keras.ops, targets[:, :_CLASSES], targets[:, _CLASSES:]
+        theirs = ops.log_softmax(ops.log(probabilities + FLOOR) / self.temperature)
+        ours = ops.log_softmax(outputs["logits"] / self.temperature)
+        divergence = self.temperature**2 * ops.sum(ops.exp(theirs) * (theirs - ours), 1)
+        agrees = ops.cast(ops.argmax(ours, 1) == ops.argmax(theirs, 1), "float32")
         if not vectors.shape[1]:
             return divergence, agrees
-        error = tf.reduce_mean(tf.square(u - vectors) + tf.square(v - vectors), 1) / 2
-        cosine = tf.reduce_sum(tf.nn.l2_normalize(v, 1) * tf.nn.l2_normalize(vectors, 1), 1)
-        scored = tf.reduce_sum(probabilities, 1) > 0
-        return tf.where(scored, divergence, self.weight * error), tf.where(scored, agrees, cosine)
+        error = ops.mean(ops.square(u - vectors) + ops.square(v - vectors), 1) / 2
+        cosine = ops.sum(ops.normalize(v) * ops.normalize(vectors), 1)
+        scored = ops.sum(probabilities, 1) > 0
+        return ops.where(scored, divergence, self.weight * error), ops.where(scored, agrees, cosine)

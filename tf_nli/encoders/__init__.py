@@ -3,10 +3,13 @@
 import importlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from tf_nli.encoders.base import Source, TextEncoder
+from tf_nli.encoders.source import Source
 from tf_nli.errors import UserError
+
+if TYPE_CHECKING:
+    from tf_nli.encoders.base import TextEncoder
 
 SHORT_NAMES = {
     "minilm": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -32,7 +35,7 @@ def find_source(name: str | Path, options: Mapping[str, Any] | None = None) -> S
     return Source("sentence-bert", name, options=options)
 
 
-def load_encoder(source: Source, dtype: str | None = None) -> TextEncoder:
+def load_encoder(source: Source, dtype: str | None = None) -> "TextEncoder":
     if source.kind not in KINDS:
         raise UserError(f"this release has no encoder of the kind {source.kind!r}; upgrade tf-nli")
     module, name = KINDS[source.kind]

@@ -1,7 +1,6 @@
 """What every kind of encoder offers."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,24 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tf_nli.backend import keras
+from tf_nli.encoders.source import Source
 from tf_nli.encoders.tokenizers import Tokenizer
 from tf_nli.layers.base import Shape, Tensor
-
-
-@dataclass(frozen=True)
-class Source:
-    """Where an encoder's pretrained weights come from, and the options that it was given.
-
-    `name` is a published name, or the absolute path of a folder if `local`. A loader fills in
-    `revision` and `sha256` when they are empty, and refuses other weights when they are not.
-    """
-
-    kind: str
-    name: str
-    local: bool = False
-    revision: str | None = None
-    sha256: str | None = None
-    options: dict[str, Any] = field(default_factory=dict)
 
 
 class TextEncoder(keras.layers.Layer):

@@ -1,45 +1,29 @@
-"""Reading a Hugging Face or sentence-transformers folder, without PyTorch."""
+"""Reading the settings in a Hugging Face or sentence-transformers folder, without PyTorch."""
 
 import base64
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
-import numpy as np
-import safetensors
-from numpy.typing import NDArray
-
 from tf_nli.encoders.download import WEIGHTS
 from tf_nli.encoders.tokenizers import SentencePiece, Tokenizer, WordPiece
-from tf_nli.encoders.transformer import Architecture
 from tf_nli.errors import UserError
-from tf_nli.layers.pooling import MODES
-
-_EMBEDDING = {
-    "words": "word_embeddings.weight",
-    "positions": "position_embeddings.weight",
-    "segment": "token_type_embeddings.weight",
-    "norm/gamma": "LayerNorm.weight",
-    "norm/beta": "LayerNorm.bias",
-}
-_BLOCK = {
-    "query": "attention.self.query",
-    "key": "attention.self.key",
-    "value": "attention.self.value",
-    "mix": "attention.output.dense",
-    "mix_norm": "attention.output.LayerNorm",
-    "expand": "intermediate.dense",
-    "contract": "output.dense",
-    "contract_norm": "output.LayerNorm",
-}
+from tf_nli.formulas.transformer import POOLINGS
 
 
-def _plain_name(name: str) -> str:
-    """A task model prefixes its body's weights, and old files have other names for LayerNorm's."""
-    name = name.removeprefix("bert.").removeprefix("roberta.")
-    return name.replace(".gamma", ".weight").replace(".beta", ".bias")
+@dataclass(frozen=True)
+class Architecture:
+    vocabulary: int
+    width: int
+    depth: int
+    heads: int
+    inner_width: int
+    max_positions: int
+    position_offset: int
+    epsilon: float
+    pooling: tuple[str, ...]
+    normalize: bool
 
 
 @dataclass(frozen=True)
@@ -105,9 +89,9 @@ class Checkpoint:
             mode.removesuffix("_tokens").removesuffix("_token")
             for mode in ([named] if isinstance(named, str) else named)
         ]
-        if not modes or not set(modes) <= set(MODES):
-            self.refuse(f"its pooling is {modes or 'not stated'}; supported: {', '.join(MODES)}")
-        return tuple(modes if "pooling_mode" in config else sorted(modes, key=MODES.index))
+        if not modes or not set(modes) <= set(POOLINGS):
+            self.refuse(f"its pooling is {modes or 'not stated'}; supported: {', '.join(POOLINGS)}")
+        return tuple(modes if "pooling_mode" in config else sorted(modes, key=POOLINGS.index))
 
     def tokenizer(self, shape: Architecture, limit: int | None = None) -> Tokenizer:
         sentence, config = map(self._json, ("sentence_bert_config.json", "tokenizer_config.json"))
@@ -159,28 +143,3 @@ class Checkpoint:
             if table := step.get("precompiled_charsmap"):
                 model.normalizer_spec.precompiled_charsmap = base64.b64decode(table)
         return bytes(model.SerializeToString())
-
-    def weights(self, shape: Architecture) -> Iterator[tuple[str, NDArray[np.float32]]]:
-        """Each weight under our name for it, and in Keras's layout."""
-        names = {f"embedding/{ours}": f"embeddings.{its}" for ours, its in _EMBEDDING.items()}
-        for number in range(shape.depth):
-            for ours, its in _BLOCK.items():
-                parts = ("gamma", "beta") if ours.endswith("norm") else ("kernel", "bias")
-                for part, suffix in zip(parts, ("weight", "bias"), strict=True):
-                    names[f"block_{number}/{ours}/{part}"] = (
-                        f"encoder.layer.{number}.{its}.{suffix}"
-                    )
-        try:
-            with safetensors.safe_open(self.folder / WEIGHTS, "numpy") as file:
-                stored = {_plain_name(name): name for name in file.keys()}  # noqa: SIM118
-                for ours, its in names.items():
-                    if its not in stored:
-                        self.refuse(f"{WEIGHTS} lacks {its}")
-                    value = file.get_tensor(stored[its]).astype(np.float32, copy=False)
-                    if ours == "embedding/segment":
-                        value = value[0]
-                    yield ours, value.T if ours.endswith("kernel") else value
-        except safetensors.SafetensorError as error:
-            self.refuse(
-                f"{self.folder / WEIGHTS} is damaged ({error}); delete it and fetch it again"
-            )

@@ -11,9 +11,10 @@ from typing import Any
 from numpy.typing import NDArray
 
 from tf_nli.backend import keras, tf
-from tf_nli.encoders.base import Source, TextEncoder
+from tf_nli.encoders.base import TextEncoder
 from tf_nli.encoders.hub_files import locate, model_files
 from tf_nli.encoders.hub_graph import TextGraph, named_variables, restore
+from tf_nli.encoders.source import Source
 from tf_nli.errors import UserError
 from tf_nli.layers.base import Tensor, serializable
 from tf_nli.settings import configure

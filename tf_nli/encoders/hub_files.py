@@ -15,8 +15,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
-from tf_nli.encoders.base import Source
 from tf_nli.encoders.download import checksum
+from tf_nli.encoders.source import Source
 from tf_nli.errors import UserError
 from tf_nli.files import cache_dir
 

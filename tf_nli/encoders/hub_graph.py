@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from tf_nli.backend import tensorflow_text, tf
-from tf_nli.encoders.base import Source
 from tf_nli.encoders.hub_files import first_line, refuse, remedy, tensorflow_hub
+from tf_nli.encoders.source import Source
 from tf_nli.layers.base import Tensor
 
 Call = Callable[[Tensor], Any]

@@ -1,7 +1,5 @@
 """Encoding many texts quickly: length-sorted batches under a token budget, on every core."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -11,6 +9,7 @@ from numpy.typing import NDArray
 
 from tf_nli.backend import tf
 from tf_nli.encoders.base import TextEncoder
+from tf_nli.encoders.source import fingerprint
 from tf_nli.encoders.tokenizers import pad
 from tf_nli.interfaces import Floats
 from tf_nli.parallel import on_every_core
@@ -42,8 +41,7 @@ class Runner:
 
     @cached_property
     def fingerprint(self) -> str:
-        facts = [self.encoder.identity(), self.encoder.dtype_policy.name, self.changes]
-        return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
+        return fingerprint(self.encoder.identity(), self.encoder.dtype_policy.name, self.changes)
 
     def too_long(self, texts: Sequence[str]) -> NDArray[np.bool_]:
         return self.encoder.too_long(texts)

@@ -2,31 +2,22 @@
 
 import shutil
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
 
 from tf_nli.backend import keras
-from tf_nli.encoders.base import Source, TextEncoder
-from tf_nli.encoders.checkpoint import Checkpoint
-from tf_nli.encoders.download import FILES, WEIGHTS, checksum, fetch
+from tf_nli.encoders.base import TextEncoder
+from tf_nli.encoders.checkpoint import Architecture
+from tf_nli.encoders.download import FILES
+from tf_nli.encoders.pretrained import Pretrained, identity
+from tf_nli.encoders.source import Source
 from tf_nli.encoders.tokenizers import Tokenizer, tokenizer_from_config
-from tf_nli.encoders.transformer import Architecture, transformer
+from tf_nli.encoders.transformer import transformer
 from tf_nli.layers.base import Tensor, serializable
 from tf_nli.layers.naming import named_weights
-from tf_nli.settings import configure
-
-
-@dataclass(frozen=True)
-class Options:
-    max_length: int | None = None  # In tokens. The checkpoint's own limit if not given.
-
-
-def _checkpoint(source: Source) -> Checkpoint:
-    folder = Path(source.name) if source.local else fetch(source.name, source.revision)
-    return Checkpoint(source.name, folder)
 
 
 @serializable
@@ -44,28 +35,19 @@ class SentenceBert(TextEncoder):
 
     @classmethod
     def load(cls, source: Source, dtype: str | None = None) -> "SentenceBert":
-        options = configure(Options, source.options, "the encoder")
-        checkpoint = _checkpoint(source)
-        architecture = checkpoint.architecture()
-        path = checkpoint.folder / WEIGHTS
-        digest = checksum(path)
-        if source.sha256 not in (None, digest):
-            checkpoint.refuse(
-                f"{path.resolve()} is not the file that the model was trained with (its checksum "
-                f"differs); {'restore it' if source.local else 'delete it to download it again'}"
-            )
-        revision = None if source.local else source.revision or checkpoint.folder.name
+        return cls.of(Pretrained(source), dtype)
+
+    @classmethod
+    def of(cls, found: Pretrained, dtype: str | None = None) -> "SentenceBert":
         encoder = cls(
-            replace(source, revision=revision, sha256=digest),
-            architecture,
-            checkpoint.tokenizer(architecture, options.max_length),
-            dtype=dtype,
-            name="encoder",
+            found.source, found.architecture, found.tokenizer, dtype=dtype, name="encoder"
         )
         weights = encoder.named_weights()
-        for name, value in checkpoint.weights(architecture):
+        for name, value in found.weights():
             if value.shape != tuple(weights[name].shape):
-                checkpoint.refuse(f"{name} has shape {value.shape}, which config.json contradicts")
+                found.checkpoint.refuse(
+                    f"{name} has shape {value.shape}, which config.json contradicts"
+                )
             weights[name].assign(value)
         return encoder
 
@@ -76,7 +58,7 @@ class SentenceBert(TextEncoder):
         return named_weights(self.network)
 
     def pretrained_weights(self) -> Iterator[tuple[str, NDArray[Any]]]:
-        return _checkpoint(self.source).weights(self.architecture)
+        return Pretrained(self.source).weights()
 
     def blocks(self) -> list[list[str]]:
         names = list(self.named_weights())
@@ -86,14 +68,14 @@ class SentenceBert(TextEncoder):
         ]
 
     def copy_source(self, folder: Path) -> None:
-        origin = _checkpoint(self.source).folder
+        origin = Pretrained(self.source).checkpoint.folder
         for path in (path for pattern in FILES for path in origin.glob(pattern)):
             target = folder / path.relative_to(origin)
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, target)
 
     def identity(self) -> Any:
-        return [self.source.sha256, asdict(self.architecture), self.tokenizer.get_config()]
+        return identity(self.source, self.architecture, self.tokenizer)
 
     def get_config(self) -> dict[str, Any]:
         return super().get_config() | {

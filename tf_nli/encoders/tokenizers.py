@@ -1,6 +1,7 @@
 """Text to token ids, alike in Python and in a TensorFlow graph.
 
-The Python form needs no tensorflow-text, which Windows lacks.
+The Python form needs neither TensorFlow, which is slow to import, nor tensorflow-text, which
+Windows lacks.
 """
 
 import base64
@@ -13,8 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tf_nli.backend import tensorflow_text, tf
-from tf_nli.layers.base import Tensor
+from tf_nli.formulas.transformer import Tensor
 
 PADDING = -1
 Ids = NDArray[np.int32]
@@ -42,7 +42,7 @@ class Tokenizer(ABC):
         """Each text's ids, uncut and without the ends."""
 
     @abstractmethod
-    def pieces_in_graph(self, texts: Tensor) -> tf.RaggedTensor:
+    def pieces_in_graph(self, texts: Tensor) -> Tensor:
         """The same, with tensorflow-text."""
 
     def __call__(self, texts: Sequence[str]) -> list[Ids]:
@@ -60,6 +60,8 @@ class Tokenizer(ABC):
 
     def in_graph(self, texts: Tensor) -> Tensor:
         """(batch,) strings to padded (batch, length) ids, for tf.data and Keras models."""
+        from tf_nli.backend import tensorflow_text, tf
+
         if tensorflow_text() is None:
             ids = tf.numpy_function(
                 lambda batch: pad(self([text.decode(errors="replace") for text in batch])),
@@ -97,6 +99,8 @@ class SentencePiece(Tokenizer):
     def graph_tokenizer(self) -> Any:
         import tensorflow_text
 
+        from tf_nli.backend import tf
+
         with tf.init_scope():
             return tensorflow_text.SentencepieceTokenizer(base64.b64decode(self.model))
 
@@ -104,7 +108,9 @@ class SentencePiece(Tokenizer):
         texts = [text.lower() for text in texts] if self.lower_case else texts
         return [[i + 1 if i else 3 for i in ids] for ids in self._processor.encode(texts)]
 
-    def pieces_in_graph(self, texts: Tensor) -> tf.RaggedTensor:
+    def pieces_in_graph(self, texts: Tensor) -> Tensor:
+        from tf_nli.backend import tf
+
         texts = tf.strings.lower(texts, "utf-8") if self.lower_case else texts
         ids = self.graph_tokenizer.tokenize(texts)
         return ids.with_flat_values(tf.where(ids.flat_values > 0, ids.flat_values + 1, 3))
@@ -149,6 +155,8 @@ class WordPiece(Tokenizer):
     def graph_tokenizer(self) -> Any:
         import tensorflow_text
 
+        from tf_nli.backend import tf
+
         with tf.init_scope():
             entries = tf.lookup.KeyValueTensorInitializer(
                 list(self._ids), list(self._ids.values()), value_dtype=tf.int64
@@ -160,8 +168,10 @@ class WordPiece(Tokenizer):
     def pieces(self, texts: list[str]) -> list[list[int]]:
         return [encoding.ids for encoding in self._processor.encode_batch(texts)]
 
-    def pieces_in_graph(self, texts: Tensor) -> tf.RaggedTensor:
+    def pieces_in_graph(self, texts: Tensor) -> Tensor:
         import tensorflow_text
+
+        from tf_nli.backend import tf
 
         # tensorflow-text's BertTokenizer cleans text differently from the checkpoints' own.
         replace = tf.strings.regex_replace

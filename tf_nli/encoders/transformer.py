@@ -1,26 +1,11 @@
 """The BERT and XLM-R network, from token ids to a sentence vector."""
 
-from dataclasses import dataclass
-
 from tf_nli.backend import keras
+from tf_nli.encoders.checkpoint import Architecture
 from tf_nli.layers.pooling import Pooling
 from tf_nli.layers.token_embedding import TokenEmbedding
 from tf_nli.layers.transformer_block import TransformerBlock
 from tf_nli.layers.unpad import Unpad
-
-
-@dataclass(frozen=True)
-class Architecture:
-    vocabulary: int
-    width: int
-    depth: int
-    heads: int
-    inner_width: int
-    max_positions: int
-    position_offset: int
-    epsilon: float
-    pooling: tuple[str, ...]
-    normalize: bool
 
 
 def transformer(shape: Architecture, dtype: str | None = None) -> keras.Model:

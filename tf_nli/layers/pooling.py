@@ -2,9 +2,8 @@ from typing import Any
 
 from tf_nli.backend import keras
 from tf_nli.errors import UserError
+from tf_nli.formulas.transformer import POOLINGS, pool
 from tf_nli.layers.base import Layer, Shape, Tensor, serializable
-
-MODES = ("cls", "max", "mean", "mean_sqrt_len")
 
 
 @serializable
@@ -18,20 +17,12 @@ class Pooling(Layer):
 
     def __init__(self, mode: str = "mean", **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        if mode not in MODES:
-            raise UserError(f"pooling `mode` must be one of {', '.join(MODES)}, not {mode!r}")
+        if mode not in POOLINGS:
+            raise UserError(f"pooling `mode` must be one of {', '.join(POOLINGS)}, not {mode!r}")
         self.mode = mode
 
     def call(self, states: Tensor, rows: Tensor) -> Tensor:
-        ops = keras.ops
-        states = ops.take(states, ops.maximum(rows, 0), axis=0)
-        if self.mode == "cls":
-            return states[:, 0]
-        weights = ops.cast(rows >= 0, states.dtype)[:, :, None]
-        if self.mode == "max":
-            return ops.max(states + (weights - 1) * 1e4, axis=1)
-        count = ops.maximum(ops.sum(weights, axis=1), 1)
-        return ops.sum(states * weights, 1) / (count if self.mode == "mean" else ops.sqrt(count))
+        return pool(keras.ops, self.mode, states, rows)
 
     def compute_output_shape(self, states_shape: Shape, rows_shape: Shape) -> Shape:
         return rows_shape[0], states_shape[-1]

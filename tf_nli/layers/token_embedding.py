@@ -1,6 +1,7 @@
 from typing import Any
 
-from tf_nli.backend import keras, tf
+from tf_nli.backend import keras
+from tf_nli.formulas import transformer
 from tf_nli.layers.base import Layer, Shape, Tensor, serializable
 
 
@@ -39,9 +40,7 @@ class TokenEmbedding(Layer):
         self.norm.build((None, self.width))
 
     def call(self, ids: Tensor, places: Tensor) -> Tensor:
-        words = tf.gather(self.words, tf.maximum(tf.gather(tf.reshape(ids, (-1,)), places), 0))
-        positions = tf.gather(self.positions, self.offset + places % tf.shape(ids)[1])
-        return tf.cast(self.norm(words + positions + self.segment), self.compute_dtype)
+        return keras.ops.cast(transformer.embed(keras.ops, self, ids, places), self.compute_dtype)
 
     def compute_output_shape(self, ids_shape: Shape) -> Shape:
         return None, self.width

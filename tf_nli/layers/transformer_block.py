@@ -1,6 +1,7 @@
 from typing import Any
 
-from tf_nli.backend import keras, tf
+from tf_nli.backend import keras
+from tf_nli.formulas import transformer
 from tf_nli.layers.base import Layer, Shape, Tensor, serializable
 
 
@@ -42,25 +43,7 @@ class TransformerBlock(Layer):
         self.contract_norm = norm("contract_norm")
 
     def call(self, states: Tensor, places: Tensor, rows: Tensor) -> Tensor:
-        width, length = states.shape[-1], tf.shape(rows)[1]
-        size, heads = width // self.heads, tf.range(self.heads)
-        # One gather both restores the padding and parts the heads; another undoes it.
-        spread = tf.maximum(rows, 0)[:, None, :] * self.heads + heads[:, None]
-        collect = ((places // length)[:, None] * self.heads + heads) * length
-        collect += (places % length)[:, None]
-
-        def pick(values: Tensor, pieces: Tensor) -> Tensor:
-            return tf.gather(tf.reshape(values, (-1, size)), pieces)
-
-        queries, keys = pick(self.query(states), spread), pick(self.key(states), spread)
-        scores = tf.matmul(queries, keys, transpose_b=True) * size**-0.5
-        # -1e4 is finite in float16, and its exponential is exactly zero.
-        scores += tf.cast(rows < 0, scores.dtype)[:, None, None, :] * -1e4
-        attended = tf.matmul(tf.nn.softmax(scores), pick(self.value(states), spread))
-        x = self.mix_norm(states + self.mix(tf.reshape(pick(attended, collect), (-1, width))))
-        inner = self.expand(x)
-        inner *= 0.5 + 0.5 * tf.math.erf(inner * 0.5**0.5)
-        return self.contract_norm(x + self.contract(inner))
+        return transformer.block(keras.ops, self, states, places, rows)
 
     def compute_output_shape(self, states_shape: Shape) -> Shape:
         return states_shape

@@ -15,14 +15,15 @@ class Unpad(Layer):
     """
 
     def call(self, ids: Tensor) -> tuple[Tensor, Tensor]:
-        present = tf.reshape(ids >= 0, (-1,))
-        if ids.shape.is_fully_defined():
-            places = rows = tf.range(tf.size(ids))
+        ops = keras.ops
+        present = ops.reshape(ids >= 0, (-1,))
+        if None not in tuple(ids.shape):
+            places = rows = ops.arange(present.shape[0], dtype="int32")
         else:
             places = tf.cast(tf.where(present)[:, 0], tf.int32)
             places = tf.pad(places, [(0, -tf.size(places) % ROW_MULTIPLE)])
             rows = tf.cumsum(tf.cast(present, tf.int32), exclusive=True)
-        return places, tf.reshape(tf.where(present, rows, -1), tf.shape(ids))
+        return places, ops.reshape(ops.where(present, rows, -1), ops.shape(ids))
 
     def compute_output_spec(self, ids: Tensor) -> tuple[Tensor, Tensor]:
         return keras.KerasTensor((None,), "int32"), keras.KerasTensor(ids.shape, "int32")

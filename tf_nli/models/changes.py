@@ -1,17 +1,18 @@
 """What fine-tuning changed in an encoder, as arrays that can be stored and applied again."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tf_nli.encoders import TextEncoder
+if TYPE_CHECKING:
+    from tf_nli.encoders.base import TextEncoder
 
 Arrays = dict[str, NDArray[Any]]
 
 
-def changes(encoder: TextEncoder, step: float | None = None) -> Arrays:
+def changes(encoder: "TextEncoder", step: float | None = None) -> Arrays:
     """The weights that differ from the pretrained ones.
 
     With `step`, a matrix is stored as its difference, rounded to multiples of `step` times the
@@ -32,12 +33,13 @@ def changes(encoder: TextEncoder, step: float | None = None) -> Arrays:
     return arrays
 
 
-def apply_changes(encoder: TextEncoder, arrays: Mapping[str, NDArray[Any]]) -> None:
-    """`encoder` must hold its pretrained weights."""
-    weights = encoder.named_weights()
-    for key in arrays:
-        if key in weights:
-            weights[key].assign(arrays[key])
-        elif not key.endswith(":unit"):
+def changed(arrays: Arrays, pretrained: Callable[[str], NDArray[Any]]) -> Arrays:
+    """The new value of each weight that `arrays` changes."""
+    values = {}
+    for key, array in arrays.items():
+        if key.endswith(":steps"):
             name = key.removesuffix(":steps")
-            weights[name].assign_add(arrays[key] * arrays[f"{name}:unit"])
+            values[name] = pretrained(name) + array * arrays[f"{name}:unit"]
+        elif not key.endswith(":unit"):
+            values[key] = array
+    return values

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from tf_nli.backend import keras
-from tf_nli.encoders import TextEncoder, find_source, load_encoder
+from tf_nli.encoders import find_source, load_encoder
+from tf_nli.encoders.base import TextEncoder
 from tf_nli.errors import UserError
 from tf_nli.heads import Head, head_kind
 from tf_nli.settings import require

@@ -25,6 +25,11 @@ class Runtime:
         self.runner, self.head, self.dimension = runner, head, runner.dimension
 
     @property
+    def plain(self) -> "Runtime":
+        """As `QuickRuntime` has it."""
+        return self
+
+    @property
     def fingerprint(self) -> str:
         return self.runner.fingerprint
 

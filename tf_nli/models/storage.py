@@ -7,22 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from tf_nli.encoders import Source, TextEncoder, load_encoder
+from tf_nli.encoders import load_encoder
+from tf_nli.encoders.base import TextEncoder
 from tf_nli.encoders.runner import Runner
 from tf_nli.errors import UserError
 from tf_nli.files import sha256
 from tf_nli.heads import Head
 from tf_nli.layers.naming import named_weights
-from tf_nli.models.changes import apply_changes, changes
-from tf_nli.models.manifest import (
-    CHANGES,
-    ENCODER,
-    HEAD,
-    Manifest,
-    check_free,
-    damaged,
-    read_manifest,
-)
+from tf_nli.models.changes import changed, changes
+from tf_nli.models.manifest import CHANGES, ENCODER, HEAD, Manifest, check_free
+from tf_nli.models.saved import Saved, misfits_explained, read_saved
 
 
 def save_model(
@@ -59,22 +53,21 @@ def save_model(
 
 
 def load_model(folder: Path, dtype: str | None = None) -> tuple[Runner, Head]:
-    manifest = read_manifest(folder)
-    try:
-        source = Source(**manifest.encoder)
-        if source.local:
-            source = replace(source, name=str((folder / ENCODER).resolve()))
-        encoder = load_encoder(source, dtype)
-        if CHANGES in manifest.checksums:
-            with np.load(folder / CHANGES, allow_pickle=False) as arrays:
-                apply_changes(encoder, arrays)
-        head = Head(manifest.head["kind"], encoder.dimension, manifest.head["options"])
-        with np.load(folder / HEAD, allow_pickle=False) as arrays:
-            weights = named_weights(head)
-            for name in weights.keys() | arrays.keys():
-                weights[name].assign(arrays[name])
-    except UserError:
-        raise
-    except (KeyError, TypeError, ValueError) as error:
-        raise damaged(folder, f"its weights do not fit its manifest: {error!r}") from error
-    return Runner(encoder, manifest.checksums.get(CHANGES, "")), head
+    return restore(read_saved(folder), dtype=dtype)
+
+
+def restore(
+    saved: Saved, encoder: TextEncoder | None = None, dtype: str | None = None
+) -> tuple[Runner, Head]:
+    """The Keras encoder and head. An `encoder` that is given must hold its pretrained weights."""
+    with misfits_explained(saved.folder):
+        encoder = encoder or load_encoder(saved.source, dtype)
+        weights = encoder.named_weights()
+        for name, value in changed(saved.changes, lambda name: weights[name].numpy()).items():
+            weights[name].assign(value)
+        described = saved.manifest.head
+        head = Head(described["kind"], encoder.dimension, described["options"])
+        head_weights = named_weights(head)
+        for name in head_weights.keys() | saved.head.keys():
+            head_weights[name].assign(saved.head[name])
+    return Runner(encoder, saved.changes_digest), head

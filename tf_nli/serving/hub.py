@@ -12,7 +12,7 @@ from tf_nli.models.manifest import read_manifest
 from tf_nli.presets import DEFAULT, model_folder
 
 if TYPE_CHECKING:
-    from tf_nli.encoders import TextEncoder
+    from tf_nli.encoders.base import TextEncoder
 
 _ARCHIVES = (".tar.gz", ".tgz")
 

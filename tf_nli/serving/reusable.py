@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from tf_nli.backend import tf
-from tf_nli.encoders import TextEncoder
+from tf_nli.encoders.base import TextEncoder
 from tf_nli.layers.base import Tensor
 from tf_nli.serving.saving import new_root, save
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from tf_nli.backend import tensorflow_text, tf
-from tf_nli.encoders import TextEncoder
+from tf_nli.encoders.base import TextEncoder
 from tf_nli.errors import UserError
 
 

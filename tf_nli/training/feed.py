@@ -1,7 +1,7 @@
 """Batches for the training step, as a tf.data pipeline over any number of devices."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tf_nli.backend import tf
 from tf_nli.datasets import Pairs
-from tf_nli.encoders import TextEncoder
+from tf_nli.encoders.base import TextEncoder
 from tf_nli.encoders.tokenizers import PADDING, pad
 from tf_nli.training.devices import Devices
 from tf_nli.training.order import Order
@@ -110,30 +110,25 @@ def text_feed(
     lengths = np.maximum(_lengths(encoder, pairs.premises), _lengths(encoder, pairs.hypotheses))
     order = Order(len(pairs), settings.batch_size, settings.seed, pairs.premises, lengths)
 
-    def batch(step: int) -> Pairs:
-        rows = order(step)
-        texts = ([side[row] for row in rows] for side in (pairs.premises, pairs.hypotheses))
-        return Pairs(*texts, pairs.labels[rows])  # type: ignore[call-arg, arg-type]
+    labels = pairs.labels if targets is None else targets
 
-    feed = custom_feed(encoder, batch, order.steps_an_epoch, settings.batch_size, lengths.max())
-    if targets is None:
-        return feed
-    return replace(feed, sentences=lambda step: (feed.sentences(step)[0], targets[order(step)]))
+    def sentences(step: int) -> tuple[Any, NDArray[Any]]:
+        rows = order(step)
+        texts = [side[row] for side in (pairs.premises, pairs.hypotheses) for row in rows]
+        return np.array(texts, object), labels[rows]
+
+    return custom_feed(encoder, sentences, order.steps_an_epoch, settings.batch_size, lengths.max())
 
 
 def custom_feed(
     encoder: TextEncoder,
-    batch: Callable[[int], Pairs],
+    sentences: Callable[[int], tuple[Any, NDArray[Any]]],
     steps_an_epoch: int,
     batch_size: int,
     longest: int | None = None,
 ) -> Feed:
-    """For fine-tuning on `batch(step)`. A sentence in several of its pairs is encoded once."""
+    """For fine-tuning on an array of texts a step. One that several pairs share is encoded once."""
     tokenizer = encoder.tokenizer
-
-    def sentences(step: int) -> tuple[Any, NDArray[np.int32]]:
-        pairs = batch(step)
-        return np.array([*pairs.premises, *pairs.hypotheses], object), pairs.labels
 
     def stack(texts: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.integer]]:
         distinct, places = np.unique(texts, return_inverse=True)

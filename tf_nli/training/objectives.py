@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tf_nli.backend import keras, tf
+from tf_nli.backend import keras
 from tf_nli.classes import SCORES
 from tf_nli.layers.base import Tensor
 from tf_nli.training.losses import RootLoss
@@ -15,12 +15,13 @@ def supervised(loss: str) -> Objective:
     def objective(
         u: Tensor, v: Tensor, outputs: dict[str, Tensor], labels: Tensor
     ) -> tuple[Tensor, Tensor]:
+        ops = keras.ops
         if loss == "root":
-            losses = RootLoss().call(tf.gather(SCORES, labels), outputs["score"])
+            losses = RootLoss().call(ops.take(ops.array(SCORES, "float32"), labels), outputs["score"])
         else:
-            losses = keras.ops.sparse_categorical_crossentropy(
+            losses = ops.sparse_categorical_crossentropy(
                 labels, outputs["logits"], from_logits=True
             )
-        return losses, tf.cast(tf.argmax(outputs["logits"], -1, tf.int32) == labels, tf.float32)
+        return losses, ops.cast(ops.argmax(outputs["logits"], -1) == labels, "float32")
 
     return objective

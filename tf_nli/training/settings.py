@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from tf_nli.settings import require
 
+Precision = Literal["float32", "mixed_bfloat16", "mixed_float16"]
+
 
 def _setting(default: Any, description: str) -> Any:
     return field(default=default, metadata={"help": description})
@@ -52,7 +54,7 @@ class Settings:
     devices: Literal["auto", "one", "local", "workers", "tpu"] = _setting(
         "auto", "auto (every GPU), one, local (every GPU, or else CPU device), workers or tpu"
     )
-    precision: Literal["float32", "mixed_bfloat16", "mixed_float16"] = _setting(
+    precision: Precision = _setting(
         "float32", "float32, mixed_bfloat16 or mixed_float16, for fine-tuning"
     )
     xla: bool = _setting(False, "compile the step, at one fixed shape")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tf_nli.backend import keras, tf
-from tf_nli.encoders import TextEncoder
+from tf_nli.encoders.base import TextEncoder
 from tf_nli.heads import Head
 from tf_nli.layers.base import Tensor
 from tf_nli.training.devices import Devices

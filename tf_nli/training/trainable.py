@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tf_nli.backend import keras, tf
-from tf_nli.encoders import TextEncoder
+from tf_nli.encoders.base import TextEncoder
 from tf_nli.errors import UserError
 from tf_nli.layers.base import Tensor
 from tf_nli.training.settings import Settings
