@@ -20,5 +20,5 @@ lint: $(VENV)/installed
 
 $(VENV)/installed: setup.cfg requirements.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --no-compile -r requirements.txt -e ".[app,dev]"
+	$(BIN)/pip install --quiet --no-compile -r requirements.txt -e ".[app,beam,dev]"
 	touch $@

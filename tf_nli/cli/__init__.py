@@ -2,6 +2,7 @@
 
 A command is a module with `add_arguments(parser)` and `run(args)`. Its docstring's first line is
 its help. It imports anything heavy inside `run`, so that `--help` and mistakes answer at once.
+One that sets a default for `others` is given the arguments that it does not know.
 """
 
 import argparse
@@ -20,6 +21,7 @@ COMMANDS = (
     "query",
     "predict",
     "index",
+    "beam",
     "app",
     "train",
     "tune",
@@ -68,7 +70,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.setLevel(logging.INFO)
     logger.propagate = False
     try:
-        args = _parser().parse_args(argv)
+        parser = _parser()
+        args, others = parser.parse_known_args(argv)
+        if others and "others" not in args:
+            parser.error(f"unrecognized arguments: {' '.join(others)}")
+        args.others = others
         args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:

@@ -1,7 +1,7 @@
-"""The flags that `query`, `predict` and `index` share."""
+"""The flags that `query`, `predict`, `index` and `beam` share."""
 
 import argparse
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tf_nli.cli.table_options import read_options
 
@@ -34,8 +34,8 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_review_arguments(parser: argparse.ArgumentParser) -> None:
-    add_model_arguments(parser)
+def add_column_arguments(parser: argparse.ArgumentParser) -> Any:
+    """Returns their group."""
     group = parser.add_argument_group("choosing the reviews (column flags can be repeated)")
     for kind, meaning in (
         ("text", "a column of reviews (default: found by name or content)"),
@@ -45,12 +45,17 @@ def add_review_arguments(parser: argparse.ArgumentParser) -> None:
         group.add_argument(
             f"--{kind}-column", action="append", default=[], metavar="NAME", help=meaning
         )
-    group.add_argument(
-        "--sample", type=_positive, metavar="N", help="only N random rows, the same every time"
+    return group
+
+
+def add_review_arguments(parser: argparse.ArgumentParser) -> None:
+    add_model_arguments(parser)
+    add_column_arguments(parser).add_argument(
+        "--sample", type=positive, metavar="N", help="only N random rows, the same every time"
     )
 
 
-def _positive(text: str) -> int:
+def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above 0")
     return int(text)
