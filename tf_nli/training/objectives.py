@@ -9,6 +9,9 @@ from tf_nli.training.losses import RootLoss
 
 # From u, v, the head's outputs and the targets, to each pair's loss and how right it was.
 Objective = Callable[[Tensor, Tensor, dict[str, Tensor], Tensor], tuple[Tensor, Tensor]]
+# The bare root is so steep near zero error that, under a cosine head, the entailed pairs pull every
+# sentence to one point.
+ROOT_EPSILON = 0.25
 
 
 def supervised(loss: str) -> Objective:
@@ -17,7 +20,9 @@ def supervised(loss: str) -> Objective:
     ) -> tuple[Tensor, Tensor]:
         ops = keras.ops
         if loss == "root":
-            losses = RootLoss().call(ops.take(ops.array(SCORES, "float32"), labels), outputs["score"])
+            losses = RootLoss(ROOT_EPSILON).call(
+                ops.take(ops.array(SCORES, "float32"), labels), outputs["score"]
+            )
         else:
             losses = ops.sparse_categorical_crossentropy(
                 labels, outputs["logits"], from_logits=True
