@@ -11,11 +11,13 @@ from tf_nli.classes import ENTAILMENT
 from tf_nli.corpus import Corpus
 from tf_nli.corpus.query_files import read_queries
 from tf_nli.datasets import load_absita
+from tf_nli.distillation.cross_encoder import CrossEncoder
 from tf_nli.evaluation import metrics
 from tf_nli.interfaces import Floats, VectorModel
 from tf_nli.tables import read_table
 
 CROSS_ENCODER = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+SAMPLE = 600  # Texts of each set that the cross-encoder reads.
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,11 @@ class Task:
         """(hypotheses, texts, 3) probabilities, as `tf-nli query` gives them."""
         answers = Corpus(model, self.texts).query(list(self.gold))
         return np.stack([answers.probabilities(name) for name in answers.names])
+
+    def crossed(self, peer: CrossEncoder) -> Floats:
+        """The same from a cross-encoder, whose scores are kept in the index."""
+        pairs = [(text, hypothesis) for hypothesis in self.gold for text in self.texts]
+        return peer.scores(pairs).reshape(len(self.gold), len(self.texts), -1)
 
     def mean_precision(self, scores: Sequence[Floats] | Floats) -> float:
         each = map(metrics.average_precision, self.gold.values(), scores)

@@ -10,24 +10,24 @@ from pathlib import Path
 import numpy as np
 
 import tf_nli
-from benchmarks.review_sets import CROSS_ENCODER, Task, absita_task, absita_tasks, opinion_tasks
+from benchmarks.review_sets import (
+    CROSS_ENCODER,
+    SAMPLE,
+    Task,
+    absita_task,
+    absita_tasks,
+    opinion_tasks,
+)
 from tf_nli.corpus.index import Index
 from tf_nli.distillation.cross_encoder import CrossEncoder
 from tf_nli.encoders import find_source, load_encoder
 from tf_nli.encoders.runner import Runner
-
-SAMPLE = 600
 
 
 def by_cosine(task: Task, runner: Runner) -> str:
     u = Index(runner).add(task.texts)[:]
     u /= np.linalg.norm(u, axis=1, keepdims=True)
     return f"{task.mean_precision([u @ v for v in runner.encode(list(task.gold))]):.1f}"
-
-
-def by_cross_encoder(task: Task, peer: CrossEncoder) -> str:
-    scores = peer.scores([(text, hypothesis) for hypothesis in task.gold for text in task.texts])
-    return task.figures(scores.reshape(len(task.gold), len(task.texts), -1))
 
 
 def main() -> None:
@@ -51,7 +51,10 @@ def main() -> None:
         cells = [task.name, f"{len(task.texts):,}", by_cosine(task, plain)]
         cells += [task.figures(task.answered(model)) for model in models]
         print(
-            "|", " | ".join([*cells, *(by_cross_encoder(task, p) for p in peers)]), "|", flush=True
+            "|",
+            " | ".join([*cells, *(task.figures(task.crossed(p)) for p in peers)]),
+            "|",
+            flush=True,
         )
 
 

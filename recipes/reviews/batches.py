@@ -21,7 +21,8 @@ from recipes.reviews.statements import Statement
 Ingredient = Literal[
     "written", "public", "indirect", "graded", "joined", "statements", "general", "translations"
 ]
-GROUPS, SENTENCES, STATEMENTS, GENERAL, TRANSLATIONS = 4, 32, 10, 16, 24
+SENTENCES, STATEMENTS, GENERAL, TRANSLATIONS = 32, 4, 3, 4  # For each group of a batch.
+PUBLIC_SHARE = 0.25
 # Nearly all of a group's pairs are silent, so each counts for less. Calibration undoes this.
 SILENT_WEIGHT = 0.3
 LONE_WEIGHT = 4.0  # For a pair whose texts meet no others, and so teach little otherwise.
@@ -66,23 +67,24 @@ def _statement_rows(statements: Sequence[Statement], rng: Random) -> Iterator[Ro
 class Mixture:
     sources: Sources
     without: frozenset[Ingredient] = frozenset()
+    groups: int = 4
     seed: int = 0
 
     def rows(self, step: int) -> list[Row]:
         rng, seen = Random(f"{self.seed} {step}"), self.sources.seen
-        public = {"written": GROUPS, "public": 0}
-        count = next((n for name, n in public.items() if name in self.without), 1)
+        share = 1 if "written" in self.without else PUBLIC_SHARE * ("public" not in self.without)
+        count = int(share * self.groups + rng.random())
         domains = rng.choices(seen.public, [len(d.sentences) for d in seen.public], k=count)
-        domains += rng.sample(seen.written, GROUPS - count)
+        domains += rng.sample(seen.written, self.groups - count)
         rows = [row for domain in domains for row in self._group(domain, rng)]
         if "statements" not in self.without:
-            rows += _statement_rows(rng.sample(seen.statements, STATEMENTS), rng)
+            rows += _statement_rows(rng.sample(seen.statements, STATEMENTS * self.groups), rng)
         if "general" not in self.without:
             rows += self._general(rng)
         return rows
 
     def translations(self, step: int) -> list[int]:
-        count = 0 if "translations" in self.without else TRANSLATIONS
+        count = 0 if "translations" in self.without else TRANSLATIONS * self.groups
         return Random(f"{step} {self.seed}").sample(range(len(self.sources.translations)), count)
 
     def _claim(self, domain: Domain, opinion: Opinion, rng: Random) -> str:
@@ -120,7 +122,7 @@ class Mixture:
     def _general(self, rng: Random) -> Iterator[Row]:
         """Ordinary NLI pairs, and crossed ones: an unrelated text is silent, not opposed."""
         pairs = self.sources.general
-        chosen = rng.sample(range(len(pairs)), GENERAL)
+        chosen = rng.sample(range(len(pairs)), GENERAL * self.groups)
         for i, other in pairwise([*chosen, chosen[0]]):
             target = (ENTAILS, SILENT, CONTRADICTS)[pairs.labels[i]]
             yield Row(pairs.premises[i], pairs.hypotheses[i], target, LONE_WEIGHT)
