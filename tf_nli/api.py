@@ -167,7 +167,7 @@ def custom_objects() -> dict[str, Any]:
     """Our Keras classes, for `keras.saving.load_model(path, custom_objects=...)`."""
     from tf_nli.backend import keras
 
-    for module in ("encoders.sentence_bert", "encoders.hub", "heads"):
+    for module in ("encoders.sentence_bert", "encoders.hub", "encoders.composed", "heads"):
         importlib.import_module(f"tf_nli.{module}")
     for module in ("losses", "schedule"):
         importlib.import_module(f"tf_nli.training.{module}")

@@ -9,7 +9,7 @@ from tf_nli.datasets.unlabelled import TextPairs
 from tf_nli.distillation.teachers import Kind, Scores, teacher_kind
 from tf_nli.errors import UserError
 from tf_nli.settings import require
-from tf_nli.training.settings import Settings
+from tf_nli.training.settings import Settings, resolved
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,7 @@ class Lesson:
             raise UserError("distillation has losses of its own; leave out --loss")
         if not self.pairs and (settings.head or settings.head_options):
             raise UserError("parallel text trains no head; leave out --head, or name pairs too")
+        settings = resolved(settings)
         if not self.parallel:
             return settings
         named = settings.model or settings.encoder or settings.encoder_options

@@ -55,6 +55,7 @@ def distill(
     labels = np.pad(targets.probabilities.argmax(1), (0, len(lesson.parallel)))
     premises, hypotheses = zip(*lesson.pairs, *lesson.parallel, strict=True)
     rows = Pairs(premises, hypotheses, labels)
+    runner.adapt([*premises, *hypotheses])
     keras.utils.set_random_seed(settings.seed)
     with devices.strategy.scope():
         if teachers_head is not None and not lesson.pairs:
@@ -96,7 +97,8 @@ def _teach(lesson: Lesson, dimension: int, index: Path | None) -> tuple[Targets,
         if teacher.dimension != dimension:
             raise UserError(
                 f"the teacher's vectors have {teacher.dimension} dimensions and the student's "
-                f"{dimension}; for parallel text, choose a student of the teacher's width"
+                f"{dimension}; for parallel text, choose a student of the teacher's width, or "
+                f"give one such as dan --encoder-option project={teacher.dimension}"
             )
         vectors = Index(teacher, index).add([original for original, _ in lesson.parallel])
         head = teacher.head

@@ -1,6 +1,6 @@
 """Encoding many texts quickly: length-sorted batches under a token budget, on every core."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -37,7 +37,12 @@ class Runner:
     def __init__(self, encoder: TextEncoder, changes: str = "") -> None:
         self.encoder, self.changes, self.dimension = encoder, changes, encoder.dimension
         gpu = bool(tf.config.list_logical_devices("GPU"))
-        self.budget = GPU_TOKENS if gpu else CPU_TOKENS
+        self.budget = (GPU_TOKENS if gpu else CPU_TOKENS) * encoder.batch_scale
+
+    def adapt(self, texts: Iterable[str]) -> None:
+        """Shows the encoder the training texts. Only a new one of our own takes notice."""
+        self.encoder.adapt(texts)
+        vars(self).pop("fingerprint", None)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -12,10 +12,10 @@ from tf_nli.backend import keras
 from tf_nli.encoders.base import TextEncoder
 from tf_nli.encoders.checkpoint import Architecture
 from tf_nli.encoders.download import FILES
-from tf_nli.encoders.pretrained import Pretrained, identity
+from tf_nli.encoders.pretrained import WORDS, Pretrained, identity
 from tf_nli.encoders.source import Source
 from tf_nli.encoders.tokenizers import Tokenizer, tokenizer_from_config
-from tf_nli.encoders.transformer import transformer
+from tf_nli.encoders.transformer import top_states, transformer
 from tf_nli.layers.base import Tensor, serializable
 from tf_nli.layers.naming import named_weights
 
@@ -30,6 +30,7 @@ class SentenceBert(TextEncoder):
         super().__init__(**kwargs)
         self.source, self.architecture, self.tokenizer = source, architecture, tokenizer
         self.dimension = architecture.width * len(architecture.pooling)
+        self.vocabulary_size, self.token_width = architecture.vocabulary, architecture.width
         self.network = transformer(architecture, self.dtype_policy.name)
         self.network.trainable = self.trainable
 
@@ -53,6 +54,13 @@ class SentenceBert(TextEncoder):
 
     def embed(self, inputs: Tensor, training: bool = False) -> Tensor:
         return self.network(inputs, training=training)
+
+    def token_states(self, inputs: Tensor, training: bool = False) -> Tensor:
+        return top_states(self.network, inputs)
+
+    @property
+    def word_table(self) -> keras.Variable:
+        return self.named_weights()[WORDS]
 
     def named_weights(self) -> dict[str, keras.Variable]:
         return named_weights(self.network)

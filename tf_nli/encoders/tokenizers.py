@@ -32,6 +32,11 @@ class Tokenizer(ABC):
     def ends(self) -> tuple[int, int]:
         """The ids that open and close a text."""
 
+    @property
+    @abstractmethod
+    def mask(self) -> int | None:
+        """The id that hides a token from a masked language model, if there is one."""
+
     @cached_property
     @abstractmethod
     def graph_tokenizer(self) -> Any:
@@ -89,6 +94,11 @@ class SentencePiece(Tokenizer):
     def ends(self) -> tuple[int, int]:
         return 0, 2
 
+    @property
+    def mask(self) -> int | None:
+        """It follows the last piece, unless the model was rebuilt with it among them."""
+        return int(self._processor.piece_to_id("<mask>") or self._processor.get_piece_size()) + 1
+
     @cached_property
     def _processor(self) -> Any:
         import sentencepiece
@@ -137,6 +147,10 @@ class WordPiece(Tokenizer):
     @property
     def ends(self) -> tuple[int, int]:
         return self._ids["[CLS]"], self._ids["[SEP]"]
+
+    @property
+    def mask(self) -> int | None:
+        return self._ids.get("[MASK]")
 
     @cached_property
     def _processor(self) -> Any:

@@ -2,7 +2,9 @@
 
 from tf_nli.backend import keras
 from tf_nli.encoders.checkpoint import Architecture
+from tf_nli.layers.base import Tensor
 from tf_nli.layers.pooling import Pooling
+from tf_nli.layers.rows import spread
 from tf_nli.layers.token_embedding import TokenEmbedding
 from tf_nli.layers.transformer_block import TransformerBlock
 from tf_nli.layers.unpad import Unpad
@@ -30,3 +32,13 @@ def transformer(shape: Architecture, dtype: str | None = None) -> keras.Model:
     if shape.normalize:
         vector = keras.layers.UnitNormalization(dtype="float32")(vector)
     return keras.Model(ids, vector, name="transformer")
+
+
+def top_states(network: keras.Model, ids: Tensor) -> Tensor:
+    """The (batch, length, width) float32 states that the network pools, with zeros for padding."""
+    places, rows = network.get_layer("unpad")(ids)
+    states = network.get_layer("embedding")(ids, places)
+    for layer in network.layers:
+        if isinstance(layer, TransformerBlock):
+            states = layer(states, places, rows)
+    return keras.ops.cast(spread(states, rows), "float32")

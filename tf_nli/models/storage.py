@@ -1,7 +1,7 @@
 """Saving and loading a model's folder."""
 
 import tempfile
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from tf_nli.errors import UserError
 from tf_nli.files import sha256
 from tf_nli.heads import Head
 from tf_nli.layers.naming import named_weights
-from tf_nli.models.changes import changed, changes
+from tf_nli.models.changes import apply_changes, changes
 from tf_nli.models.manifest import CHANGES, ENCODER, HEAD, Manifest, check_free
 from tf_nli.models.saved import Saved, misfits_explained, read_saved
 
@@ -34,7 +34,6 @@ def save_model(
     }
     if not all(np.isfinite(a).all() for arrays in files.values() for a in arrays.values()):
         raise UserError("the model has weights that are not finite; train at a lower rate")
-    source = encoder.source
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".saving-") as name:
         staging, checksums = Path(name), {}
@@ -43,9 +42,7 @@ def save_model(
                 write: Any = np.savez_compressed if step else np.savez
                 write(staging / file, **arrays)
                 checksums[file] = sha256(staging / file)
-        if source.local:  # The original may be moved or deleted.
-            encoder.copy_source(staging / ENCODER)
-            source = replace(source, name=ENCODER)
+        source = encoder.store(staging / ENCODER)
         for path in list(staging.iterdir()):
             path.rename(folder / path.name)
     description = {"kind": head.kind, "options": asdict(head.options)}
@@ -62,9 +59,7 @@ def restore(
     """The Keras encoder and head. An `encoder` that is given must hold its pretrained weights."""
     with misfits_explained(saved.folder):
         encoder = encoder or load_encoder(saved.source, dtype)
-        weights = encoder.named_weights()
-        for name, value in changed(saved.changes, lambda name: weights[name].numpy()).items():
-            weights[name].assign(value)
+        apply_changes(encoder, saved.changes)
         described = saved.manifest.head
         head = Head(described["kind"], encoder.dimension, described["options"])
         head_weights = named_weights(head)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tf_nli.encoders import COMPOSED, find_source, load_encoder
 from tf_nli.errors import UserError
 from tf_nli.files import atomic_file, atomic_folder
 from tf_nli.models.manifest import read_manifest
@@ -24,7 +25,7 @@ def export_hub(
     model: str | Path | None = None,
     encoder_options: Mapping[str, Any] | None = None,
 ) -> Path:
-    """Writes a Sentence-BERT encoder as a reusable SavedModel, and returns its path.
+    """Writes a Sentence-BERT or trained encoder as a reusable SavedModel, and returns its path.
 
     Args:
         output: A new or empty folder, or a new .tar.gz file.
@@ -85,7 +86,7 @@ def _check_free(path: Path, archive: bool) -> None:
 
 
 def _check_kind(kind: object, name: object) -> None:
-    if kind != "sentence-bert":
+    if kind not in ("sentence-bert", COMPOSED):
         reason = "is in Hub's format already" if kind == "hub" else f"is of the kind {kind!r}"
         raise UserError(f"the encoder {name} {reason}; choose a Sentence-BERT one, such as minilm")
 
@@ -100,8 +101,8 @@ def _trained(model: str | Path) -> "TextEncoder":
 
 
 def _pretrained(name: str | Path, options: Mapping[str, Any] | None) -> "TextEncoder":
-    from tf_nli.encoders import find_source, load_encoder
-
     source = find_source(name, options)
     _check_kind(source.kind, name)  # Before a download.
+    if source.kind == COMPOSED:
+        raise UserError(f"the encoder {name} is not pretrained; train it, and export that model")
     return load_encoder(source, "float32")

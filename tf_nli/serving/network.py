@@ -45,9 +45,8 @@ class Network:
             part = tf.gather(inputs, order[start:stop])
             return encoder.embed(part[:, : lengths[start]] if encoder.tokenizer else part)
 
-        vectors = _in_parts(
-            count, lambda start: TOKENS_AT_ONCE // lengths[start], embed, encoder.dimension
-        )
+        budget = TOKENS_AT_ONCE * encoder.batch_scale
+        vectors = _in_parts(count, lambda start: budget // lengths[start], embed, encoder.dimension)
         return tf.gather(vectors, tf.gather(tf.math.invert_permutation(order), places))
 
     def _compare(self, u: Tensor, v: Tensor, left: Tensor, right: Tensor) -> Tensor:

@@ -13,7 +13,7 @@ def write_reusable(encoder: TextEncoder, folder: Path) -> None:
     root = new_root(encoder)
     tokenizer: Any = encoder.tokenizer
 
-    # These encoders have no dropout. Taking `training` as a tensor stores one graph for both.
+    # The export has no dropout. Taking `training` as a tensor stores one graph for both.
     @tf.function(
         input_signature=[tf.TensorSpec((None,), tf.string), tf.TensorSpec((), tf.bool)],
         autograph=False,
@@ -22,6 +22,6 @@ def write_reusable(encoder: TextEncoder, folder: Path) -> None:
         return encoder.embed(tokenizer.in_graph(texts))
 
     root.__call__ = encode
-    root.trainable_variables = list(root.variables)
+    root.trainable_variables = [w.value for w in encoder.named_weights().values() if w.trainable]
     root.regularization_losses = []
     save(root, folder, {})

@@ -8,7 +8,9 @@ import numpy as np
 
 from tf_nli.backend import keras
 from tf_nli.datasets import Pairs
+from tf_nli.encoders.composed import Composed
 from tf_nli.encoders.runner import Runner
+from tf_nli.encoders.words import Words
 from tf_nli.errors import UserError
 from tf_nli.files import atomic_file
 from tf_nli.heads import Head
@@ -18,7 +20,7 @@ from tf_nli.models.runtime import Runtime
 from tf_nli.training import fit
 from tf_nli.training.devices import connect
 from tf_nli.training.run import check_pairs, hold_out, start
-from tf_nli.training.settings import Settings
+from tf_nli.training.settings import Settings, resolved
 from tf_nli.training.vectors import encode_pairs
 
 FORMAT_VERSION = 1
@@ -38,10 +40,13 @@ class Candidate:
     settings: Settings
     index: Path | None
     new_head: bool
+    origin: str  # The fingerprint of the encoder that it began with.
 
     def train(self, pairs: Pairs, validation: Pairs) -> float:
         """Returns the validation accuracy of the weights that the model is left with."""
         model, settings, index = self.model, self.settings, self.index
+        if isinstance(encoder := model.runner.encoder, Composed) and encoder.new:
+            model.runner.adapt([*pairs.premises, *pairs.hypotheses])
         if self.new_head:
             fit.adapt(model.runner, model.head, pairs, settings.seed, index)
             self.new_head = False
@@ -60,13 +65,16 @@ class Candidate:
 
     def save_weights(self, filepath: str | Path) -> None:
         """Writes the head, and only those of the encoder's weights that training changed."""
-        runner = self.model.runner
+        encoder = self.model.runner.encoder
+        composed = isinstance(encoder, Composed)  # Even a frozen one has counted words.
         groups = {
             "head": {name: w.numpy() for name, w in named_weights(self.model.head).items()},
-            "encoder": changes(runner.encoder) if self.settings.fine_tune else {},
+            "encoder": changes(encoder) if self.settings.fine_tune or composed else {},
         }
         with atomic_file(Path(filepath)) as temporary, h5py.File(temporary, "w") as file:
-            file.attrs.update(format_version=FORMAT_VERSION, encoder=runner.fingerprint)
+            file.attrs.update(format_version=FORMAT_VERSION, encoder=self.origin)
+            if isinstance(encoder.tokenizer, Words):
+                file["words"] = encoder.tokenizer.vocabulary
             for title, arrays in groups.items():
                 group = file.create_group(title)
                 for number, (name, array) in enumerate(arrays.items()):
@@ -76,7 +84,7 @@ class Candidate:
         with h5py.File(filepath) as file:
             if file.attrs["format_version"] > FORMAT_VERSION:
                 raise UserError(f"{filepath} was written by a later release; upgrade tf-nli")
-            if file.attrs["encoder"] != self.model.fingerprint:
+            if file.attrs["encoder"] != self.origin:
                 raise UserError(
                     f"{filepath} was trained on other encoder weights; restore that encoder, or "
                     "search again in another folder"
@@ -85,36 +93,44 @@ class Candidate:
                 {array.attrs["name"]: array[()] for array in file[title].values()}
                 for title in ("head", "encoder")
             )
+            words = file["words"].asstr()[()] if "words" in file else ""
         for name, weight in named_weights(self.model.head).items():
             weight.assign(head[name])
-        apply_changes(self.model.runner.encoder, encoder)
+        runner = self.model.runner
+        apply_changes(runner.encoder, encoder)
+        if isinstance(runner.encoder, Composed):
+            runner.encoder.adopt(words)
+            self.model.runner = Runner(runner.encoder, runner.changes)  # For its fingerprint.
         self.new_head = False
 
 
 class Candidates:
-    """Makes a search's models. Frozen ones share an encoder; any other loads its own."""
+    """Makes a search's models. Frozen ones share a pretrained encoder; any other loads its own."""
 
     def __init__(self, index: str | Path | None) -> None:
         self._index = Path(index) if index else None
-        self._frozen: dict[str | None, tuple[Runner, Head | None]] = {}
+        self._frozen: dict[str, tuple[Runner, Head | None]] = {}
 
     def make(self, settings: Settings) -> Candidate:
+        settings = resolved(settings)
         with connect(settings.devices).strategy.scope():
             runner, saved = self._start(replace(settings, head=None, head_options={}))
             # After the encoder, whose loading draws random numbers only the first time.
             keras.utils.set_random_seed(settings.seed)
             kind = settings.head or (saved.kind if saved else "dense")
             if saved and kind == saved.kind and not settings.head_options:
-                head = Head.from_config(saved.get_config())
+                head, new = Head.from_config(saved.get_config()), False
                 head.set_weights(saved.get_weights())
-                return Candidate(Runtime(runner, head), settings, self._index, new_head=False)
-            head = Head(kind, runner.dimension, settings.head_options)
-        return Candidate(Runtime(runner, head), settings, self._index, new_head=True)
+            else:
+                head, new = Head(kind, runner.dimension, settings.head_options), True
+        return Candidate(Runtime(runner, head), settings, self._index, new, runner.fingerprint)
 
     def _start(self, settings: Settings) -> tuple[Runner, Head | None]:
         if settings.fine_tune:
             return start(settings)
-        if settings.encoder not in self._frozen:
-            runner, _ = self._frozen[settings.encoder] = start(settings)
-            runner.encoder.trainable = False
-        return self._frozen[settings.encoder]
+        key = repr((settings.encoder, settings.encoder_options))
+        runner, head = self._frozen.get(key) or start(settings)
+        runner.encoder.trainable = False
+        if not isinstance(runner.encoder, Composed):  # Which a trial adapts to its texts.
+            self._frozen[key] = runner, head
+        return runner, head

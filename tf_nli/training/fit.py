@@ -16,7 +16,7 @@ from tf_nli.training.devices import Devices
 from tf_nli.training.feed import Targets, text_feed, vector_feed
 from tf_nli.training.loop import Loop
 from tf_nli.training.objectives import Objective
-from tf_nli.training.settings import Settings
+from tf_nli.training.settings import Settings, starts_untrained
 from tf_nli.training.step import Step
 from tf_nli.training.vectors import VectorPairs, encode_pairs
 
@@ -25,9 +25,9 @@ ADAPT_PAIRS = 2000
 
 def uses_gradients(kind: str, settings: Settings) -> bool:
     method = head_kind(kind).fit
-    if method == "svm" and settings.fine_tune:
+    if method == "svm" and settings.fine_tune and not starts_untrained(settings):
         raise UserError(f"the {kind} head has no gradients; keep the encoder frozen for it")
-    return method == "gradient" or bool(settings.fine_tune)
+    return method == "gradient" or (method != "svm" and bool(settings.fine_tune))
 
 
 def accuracy(model: Runtime, pairs: VectorPairs, two_way: bool = False) -> float:

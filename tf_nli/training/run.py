@@ -12,7 +12,7 @@ import numpy as np
 
 from tf_nli.backend import keras
 from tf_nli.datasets import Pairs
-from tf_nli.encoders import Source, find_source, load_encoder
+from tf_nli.encoders import COMPOSED, Source, find_source, load_encoder
 from tf_nli.encoders.runner import Runner
 from tf_nli.errors import UserError
 from tf_nli.heads import Head, head_kind
@@ -24,12 +24,14 @@ from tf_nli.settings import configure
 from tf_nli.training import fit
 from tf_nli.training.checkpoint import CHECKPOINT, Checkpoint
 from tf_nli.training.devices import connect
-from tf_nli.training.settings import Settings
+from tf_nli.training.settings import Settings, resolved, starts_untrained
 from tf_nli.training.vectors import encode_pairs
 
 logger = logging.getLogger(__name__)
 
 HELD_OUT_SHARE, HELD_OUT_MOST = 0.1, 5000
+# An SVM has no gradients, so an untrained encoder first learns under this head.
+STAND_IN = "dense", {"units": (512,)}
 # A resumed run may change these. After a loss that was not finite, it must lower the rate.
 _FREE = (
     *("minutes", "checkpoint_seconds", "devices", "xla", "compress"),
@@ -65,7 +67,10 @@ def head_name(settings: Settings) -> str:
 
 
 def start(settings: Settings) -> tuple[Runner, Head | None]:
-    """The encoder to begin from, and the saved head if the run goes on with it."""
+    """The encoder to begin from, and the saved head if the run goes on with it.
+
+    The settings must be `resolved`, and the runner then has to `adapt` to the training texts.
+    """
     dtype = settings.precision if settings.fine_tune else None
     if settings.model:
         runner, head = load_model(model_folder(settings.model), dtype)
@@ -74,6 +79,8 @@ def start(settings: Settings) -> tuple[Runner, Head | None]:
             head.kind,
         ) and not settings.head_options else None
     source = find_source(settings.encoder or "minilm", settings.encoder_options)
+    if source.kind == COMPOSED:
+        keras.utils.set_random_seed(settings.seed)
     return Runner(load_encoder(source, dtype)), None
 
 
@@ -90,6 +97,7 @@ def train(
     `observe` is shown the model "before" and "after" its training.
     """
     check_pairs(pairs)
+    settings = resolved(settings)
     kind = head_name(settings)
     gradients = fit.uses_gradients(kind, settings)
     if settings.fine_tune and (settings.xla or settings.devices == "tpu"):
@@ -101,13 +109,23 @@ def train(
     if settings.patience and validation is None:
         pairs, validation = hold_out(pairs, settings.seed)
     logger.info("Training the %s head on %d pairs of %s", kind, len(pairs), pairs.name)
+    if starts_untrained(settings) and settings.learning_rate == Settings.learning_rate:
+        logger.info("The encoder starts untrained, and may learn faster with --learning-rate 1e-3")
     about: dict[str, Any] = {"data": pairs.name, "pairs": len(pairs), "settings": asdict(settings)}
     with devices.strategy.scope():
         runner, head = start(settings)
+    runner.adapt([*pairs.premises, *pairs.hypotheses])
+    checkpoint = Checkpoint(folder / CHECKPOINT, identity(pairs, settings, runner))
     keras.utils.set_random_seed(settings.seed)
     if head_kind(kind).fit == "svm":
         from tf_nli.training.svm import fit_svm
 
+        if settings.fine_tune:
+            logger.info("First training the encoder under a %s head", STAND_IN[0])
+            with devices.strategy.scope():
+                first = Runtime(runner, Head(STAND_IN[0], runner.dimension, STAND_IN[1]))
+            about |= asdict(fit.descend(first, pairs, validation, settings, devices, checkpoint))
+            runner = Runner(runner.encoder)  # Its fingerprint has changed.
         vectors = encode_pairs(runner, pairs, index)
         head = fit_svm(kind, settings.head_options, vectors, settings.seed)
     elif head is None:
@@ -117,7 +135,6 @@ def train(
     model = Runtime(runner, head)
     if observe and devices.is_chief:
         observe("before", model)
-    checkpoint = Checkpoint(folder / CHECKPOINT, identity(pairs, settings, runner))
     if gradients:
         about |= asdict(fit.descend(model, pairs, validation, settings, devices, checkpoint, index))
     elif head.thresholds is not None:

@@ -1,7 +1,7 @@
 """Everything that a training run can be told. The defaults are the thesis's."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from tf_nli.settings import require
@@ -18,7 +18,11 @@ class Settings:
     """Each field is a key of a config file and a flag of `tf-nli train`."""
 
     encoder: str | None = _setting(
-        None, "minilm (the default), sbert, tfh, a Hugging Face name, a Hub URL or a folder"
+        None,
+        "minilm (the default), sbert, tfh, a Hugging Face name, a Hub URL, a folder, or one to "
+        "train: bow, sif, power-means, tfidf, dan, lstm, gru, bigru-last, bilstm-mean, bilstm-max, "
+        "inner-attention, hconvnet, dilated-conv, depthwise-conv, lightweight-conv, dynamic-conv, "
+        "transformer, restricted-transformer or elmo",
     )
     encoder_options: dict[str, Any] = field(default_factory=dict)
     head: str | None = _setting(
@@ -76,6 +80,22 @@ class Settings:
         require(fresh, "encoder", "left out when going on from a model", self.encoder)
         whole = self.fine_tune == "all" or not self.train_vocabulary
         require(whole, "fine_tune", "all to train the vocabulary", self.fine_tune)
+
+
+def starts_untrained(settings: Settings) -> bool:
+    from tf_nli.encoders import find_source, is_untrained
+
+    name = settings.encoder
+    return name is not None and is_untrained(find_source(name, settings.encoder_options))
+
+
+def resolved(settings: Settings) -> Settings:
+    """An encoder that starts with random weights is trained whole, without being asked."""
+    if not starts_untrained(settings):
+        return settings
+    rule = f"all or left out for {settings.encoder}, which starts untrained"
+    require(settings.fine_tune in (None, "all"), "fine_tune", rule, settings.fine_tune)
+    return replace(settings, fine_tune="all")
 
 
 def prefer_onednn(settings: Settings) -> None:

@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Mapping
-from contextlib import nullcontext
-from dataclasses import fields
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import fields, make_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
-from tf_nli.encoders import find_source
+from tf_nli.encoders import COMPOSED, find_source, hub, pretrained
+from tf_nli.encoders.designs import DESIGNS
 from tf_nli.errors import UserError
 from tf_nli.heads import HEADS, head_kind
 from tf_nli.settings import configure, require
@@ -38,6 +39,7 @@ ADAM_SPACE: dict[str, Dimension] = {
     "warmup": Range(0.0, 0.2),
 }
 FINE_TUNING_RATES = Range(1e-5, 3e-4)
+ENCODER = "encoder."  # Marks an encoder's option, since heads have options of the same names.
 
 
 class Space:
@@ -55,9 +57,16 @@ class Space:
             logger.warning("Fixed, and so left out of the search: %s", ", ".join(both))
         # A saved model brings its head, which other sizes would throw away.
         wanted = ({} if base.model else HEAD_SPACE) | ADAM_SPACE
-        if base.fine_tune or "fine_tune" in asked.keys() - taken:
-            wanted["learning_rate"] = FINE_TUNING_RATES
         wanted = {name: values for name, values in (wanted | asked).items() if name not in taken}
+        self._encoders = [] if base.model else [base.encoder or "minilm"]
+        if isinstance(named := wanted.get("encoder"), list):
+            self._encoders = [self._converted("encoder", n, False) or "minilm" for n in named]
+        kinds = {find_source(name).kind for name in self._encoders}
+        tuned = (base.fine_tune or "fine_tune" in wanted) and kinds != {COMPOSED}
+        if tuned and "learning_rate" in wanted.keys() - asked.keys():
+            wanted["learning_rate"] = FINE_TUNING_RATES
+        # Last, because the encoders decide which of them apply.
+        wanted = dict(sorted(wanted.items(), key=lambda item: item[0].startswith(ENCODER)))
 
         self.dimensions: dict[str, Dimension] = {}
         self._heads = [base.head or head_name(Settings(model=base.model))]
@@ -73,18 +82,28 @@ class Space:
         for name, values in wanted.items():
             if name in asked or name in SEARCHABLE or self._heads_with(name):
                 self._add(name, values)
-        encoders = self.dimensions.get("encoder", [base.encoder])
-        for encoder in filter(None, encoders if isinstance(encoders, list) else []):
-            find_source(encoder)
+        for name in base.encoder_options:
+            self._encoders_with(name)
 
     def declare(self, hp: Any) -> dict[str, Any]:
         """Registers the space in a `keras_tuner.HyperParameters`, and returns its active values."""
         values = {}
         for name, dimension in self.dimensions.items():
-            heads = self._heads if name in SEARCHABLE else self._heads_with(name)
-            with nullcontext() if heads == self._heads else hp.conditional_scope("head", heads):
+            with self._scope(hp, name):
                 values[name] = _hyperparameter(hp, name, dimension)
         return {name: value for name, value in values.items() if value is not None}
+
+    def _scope(self, hp: Any, name: str) -> AbstractContextManager[Any]:
+        """An option varies only under the heads or encoders that have it."""
+        if name.startswith(ENCODER):
+            parent, every, some = "encoder", self._encoders, self._encoders_with(name)
+        else:
+            parent, every, some = "head", self._heads, self._heads_with(name)
+        return (
+            nullcontext()
+            if name in SEARCHABLE or some == every
+            else hp.conditional_scope(parent, some)
+        )
 
     def settings(self, values: Mapping[str, Any]) -> Settings:
         head = values.get("head", self._heads[0])
@@ -96,7 +115,24 @@ class Space:
         checked: Any = configure(head_kind(head).options, options, f"the {head} head")
         options = {name: getattr(checked, name.replace("-", "_")) for name in options}
         chosen = {name: value for name, value in values.items() if name in SEARCHABLE}
-        return configure(Settings, self._fixed | chosen | {"head_options": options}, "training")
+        chosen |= {"head_options": options, "encoder_options": self._encoder_options(values)}
+        return configure(Settings, self._fixed | chosen, "training")
+
+    def _encoder_options(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        named = values.get("encoder", self.base.encoder)
+        encoder = named if named in self._encoders else "minilm"
+        varied = {k.removeprefix(ENCODER): v for k, v in values.items() if k.startswith(ENCODER)}
+        given = self.base.encoder_options | varied
+        return {name: v for name, v in given.items() if encoder in self._encoders_with(name)}
+
+    def _encoders_with(self, name: str) -> list[str]:
+        option = name.removeprefix(ENCODER).replace("-", "_")
+        if found := [e for e in self._encoders if hasattr(_encoder_kind(e), option)]:
+            return found
+        raise UserError(
+            f"no encoder in the search ({', '.join(self._encoders) or 'a saved one'}) has the "
+            f"option {option}; leave it out, or add an encoder that has"
+        )
 
     def _heads_with(self, option: str) -> list[str]:
         return [head for head in self._heads if option in _options(head)]
@@ -119,6 +155,14 @@ class Space:
         if not option:
             values = self._fixed | {name: _text_of_path(value)}
             return getattr(configure(Settings, values, "training"), name)
+        if name.startswith(ENCODER):
+            encoder, name = self._encoders_with(name)[0], name.removeprefix(ENCODER)
+            # Only its type is checked, since what it may be depends on the other options.
+            hint = get_type_hints(_encoder_kind(encoder))[name]
+            alone: Any = make_dataclass("Option", [(name, hint)])
+            return getattr(
+                configure(alone, {name: _text_of_path(value)}, f"the {encoder} encoder"), name
+            )
         if heads := self._heads_with(name):
             owner = f"the {heads[0]} head"
             return getattr(configure(head_kind(heads[0]).options, {name: value}, owner), name)
@@ -130,12 +174,20 @@ class Space:
         options = dict.fromkeys(option for head in self._heads for option in _options(head))
         raise UserError(
             f"a search cannot vary or set {name!r}; it varies {', '.join(SEARCHABLE)} and the "
-            f"head options {', '.join(options)}"
+            f"head options {', '.join(options)}, and an encoder's options as {ENCODER}NAME"
         )
 
 
 def _options(head: str) -> list[str]:
     return [field.name for field in fields(head_kind(head).options)]
+
+
+def _encoder_kind(encoder: str) -> type:
+    """The dataclass of its options."""
+    kind = find_source(encoder).kind
+    if kind == COMPOSED:
+        return DESIGNS[encoder].options
+    return hub.Options if kind == "hub" else pretrained.Options
 
 
 def _text_of_path(value: Any) -> Any:

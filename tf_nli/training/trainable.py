@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tf_nli.backend import keras, tf
+from tf_nli.encoders import COMPOSED
 from tf_nli.encoders.base import TextEncoder
 from tf_nli.errors import UserError
 from tf_nli.layers.base import Tensor
@@ -61,12 +62,14 @@ class LowRank(Direct):
 def trainable_part(encoder: TextEncoder, settings: Settings) -> Direct:
     if not settings.fine_tune:
         return Direct([])
-    weights = {
-        name: weight
-        for name, weight in encoder.named_weights().items()
-        if weight.trainable
-        and (settings.train_vocabulary or weight.ndim < 2 or weight.shape[0] <= VOCABULARY_ROWS)
-    }
+
+    def wanted(weight: keras.Variable) -> bool:
+        whole = settings.train_vocabulary
+        if encoder.source.kind == COMPOSED:  # It froze its table if that was pretrained.
+            return weight.trainable or (whole and weight is encoder.word_table)
+        return weight.trainable and (whole or weight.ndim < 2 or weight.shape[0] <= VOCABULARY_ROWS)
+
+    weights = {name: weight for name, weight in encoder.named_weights().items() if wanted(weight)}
     blocks = encoder.blocks()
     if isinstance(settings.fine_tune, int):
         if settings.fine_tune > len(blocks):
