@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,12 @@ from tf_nli.interfaces import VectorModel
 log = logging.getLogger(__name__)
 
 JSON_VERSION = 1
+
+
+def json_document(model_name: str, results: Sequence[Mapping[str, Report]], **more: Any) -> str:
+    entries = [{key: report.to_dict() for key, report in entry.items()} for entry in results]
+    document = {"version": JSON_VERSION, "model": model_name, **more, "results": entries}
+    return json.dumps(document, indent=2, allow_nan=False)
 
 
 @dataclass(frozen=True)
@@ -92,9 +98,5 @@ class Plan:
             yield "\n\n".join(map(format_report, self._reports(model, source, index).values()))
 
     def as_json(self, model: VectorModel, index: IndexFolder, model_name: str) -> str:
-        results: list[dict[str, Any]] = [
-            {key: report.to_dict() for key, report in self._reports(model, source, index).items()}
-            for source in self.sources
-        ]
-        document = {"version": JSON_VERSION, "model": model_name, "results": results}
-        return json.dumps(document, indent=2, allow_nan=False)
+        results = [self._reports(model, source, index) for source in self.sources]
+        return json_document(model_name, results)
