@@ -1,9 +1,11 @@
-"""Measure a model on labelled pairs, RTE-3 or ABSITA."""
+"""Measure a model on labelled pairs, RTE-3, ABSITA or SentEval."""
 
 import argparse
+from typing import Any
 
 from tf_nli.cli.corpus_options import add_model_argument
 from tf_nli.cli.data_options import DATA_HELP, add_data_arguments, data_options
+from tf_nli.cli.senteval import add_senteval_arguments, run_senteval, wants_senteval
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,9 +13,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "data",
         nargs="+",
         metavar="DATA",
-        help=f"{DATA_HELP} (the default split is validation); or RTE's XML, or ABSITA's CSV",
+        help=f"{DATA_HELP} (the default split is validation); or RTE's XML, or ABSITA's CSV; "
+        "or senteval alone",
     )
-    add_model_argument(parser)
+    which: Any = parser.add_mutually_exclusive_group()
+    add_model_argument(which)
+    which.add_argument(
+        "--encoder", metavar="NAME", help="for senteval, a bare encoder as 'tf-nli train' names it"
+    )
     parser.add_argument(
         "--index", metavar="DIR", help="where vectors are kept (default: the user's cache)"
     )
@@ -49,10 +56,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="all",
         help="development is the rows with an even sentence_id, and report the odd (default: all)",
     )
+    add_senteval_arguments(parser)
     add_data_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
+    if wants_senteval(args):
+        run_senteval(args)
+        return
+
     from tf_nli.corpus.query_files import gather_queries
     from tf_nli.datasets.sources import load_sources
     from tf_nli.evaluation.histograms import check_figure
