@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.fakes import WordModel
 from tf_nli.classes import CLASSES
-from tf_nli.corpus import Corpus
+from tf_nli.corpus import Corpus, index, spans
 from tf_nli.corpus import corpus as corpus_module
 from tf_nli.errors import UserError
 
@@ -210,3 +210,25 @@ def test_every_answer_is_coherent():
                 assert label == CLASSES[probabilities.argmax()]
 
     check()
+
+
+def test_a_large_column_is_split_only_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(spans, "WORTH_KEEPING", 2)
+    monkeypatch.setattr(spans, "MOST_FILES", 2)
+    texts = ["Bella vista. Camera pulita \ud800!", None, "Camera non pulita"]
+
+    def evidence(reviews=texts):
+        return Corpus(WordModel(), reviews, index=tmp_path).query("pulita").evidence().tolist()
+
+    expected = evidence()
+    with monkeypatch.context() as patched:
+        patched.setattr(spans, "_split", None)
+        assert evidence() == expected == ["Camera pulita \ud800!", None, "Camera non pulita"]
+    (kept,) = tmp_path.glob("*/spans-*")
+    for damage in (b"", kept.read_bytes()[:-4], kept.read_bytes()[:-1] + b"\1"):
+        kept.write_bytes(damage)
+        assert evidence() == expected
+    assert evidence(["pulita. Bella", "vista"]) != evidence(["pulita.", " Bellavista"])
+    assert len(list(tmp_path.glob("*/spans-*"))) == 2
+    index.clear(tmp_path)
+    assert not list(tmp_path.iterdir())

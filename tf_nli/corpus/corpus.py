@@ -60,8 +60,8 @@ class Corpus:
             raise UserError("text, praise and complaint name columns; pass a DataFrame")
         else:
             roles = {self._frame.columns[0]: "text"}
-        self._layout = Layout(self._frame, roles)
         self._index = Index(model, index)
+        self._layout = Layout(self._frame, roles, self._index.own_folder())
         self._vectors = self._index.add(self._layout.distinct)
         self._recent: dict[str, Floats] = {}
         self._hypotheses: dict[str, Floats] = {}

@@ -57,6 +57,11 @@ class Index:
         self._model = model
         self._store = Store(self.folder / model.fingerprint, model.dimension)
 
+    def own_folder(self) -> Path:
+        """This model's folder, which is made if need be."""
+        with explained(self._store.folder), locked(self._store.folder):
+            return self._store.folder
+
     def add(self, texts: Sequence[str]) -> Vectors:
         """The vectors of `texts`, encoding and saving each distinct text that the index lacks."""
         if isinstance(texts, str):
@@ -175,6 +180,7 @@ def describe(folder: str | Path | None = None) -> list[Usage]:
     with explained(root):
         for store in _stores(root):
             size = _size(store / layout.KEYS_FILE) + _size(store / layout.VECTORS_FILE)
+            size += sum(map(_size, store.glob(layout.SPANS_FILES)))
             usages.append(Usage(store.name, _count(store), size, store))
     return usages
 
@@ -196,6 +202,7 @@ def clear(folder: str | Path | None = None) -> int:
                     )
                     continue
                 freed += _remove(store / layout.KEYS_FILE)
+                freed += sum(map(_remove, list(store.glob(layout.SPANS_FILES))))
                 with suppress(OSError):  # Windows removes the lock's file on release instead.
                     (store / layout.LOCK_FILE).unlink()
             with suppress(OSError):  # It stays if anything else is in it.

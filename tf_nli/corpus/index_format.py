@@ -15,6 +15,7 @@ VERSION = 1
 KEYS_FILE = "keys.tfnli"
 VECTORS_FILE = "vectors.tfnli"
 LOCK_FILE = "lock.tfnli"
+SPANS_FILES = "spans-*.tfnli"
 
 Keys = NDArray[np.bytes_]
 Entries = NDArray[np.void]

@@ -1,8 +1,9 @@
 """A table's reviews as passages: which row each belongs to, and what is encoded for it."""
 
 from array import array
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from tf_nli.corpus.framing import Role, framed
 from tf_nli.corpus.passages import split
-from tf_nli.progress import progress
+from tf_nli.corpus.spans import pieces
 from tf_nli.tables import match_key
 from tf_nli.texts import as_texts
 
@@ -29,27 +30,23 @@ class Layout:
         counts: How many passages each of those has.
     """
 
-    def __init__(self, frame: pd.DataFrame, roles: Mapping[Any, Role]) -> None:
+    def __init__(self, frame: pd.DataFrame, roles: Mapping[Any, Role], folder: Path) -> None:
+        """`folder` keeps the passages' places between runs."""
         self._columns = [as_texts(frame[label], f"column '{label}'") for label in roles]
         self._roles = list(roles.values())
         passages: list[str] = []
         distinct: dict[str, int] = {}
         vector_of, counts = array("i"), array("i")
-        with progress(len(frame), "Splitting", "rows") as bar:
-            for cells in zip(*self._columns, strict=True):
-                read = [
-                    pair
-                    for cell, role in zip(cells, self._roles, strict=True)
-                    for pair in _read(cell, role)
-                ]
-                # A "niente" stays only to be the evidence of a row that has nothing else.
-                kept = [pair for pair in read if pair[1] is not None] or read[:1]
-                for piece, text in kept:
-                    passages.append(piece)
-                    vector = SILENT if text is None else distinct.setdefault(text, len(distinct))
-                    vector_of.append(vector)
-                counts.append(len(kept))
-                bar.update()
+        plain = self._roles == ["text"]  # The usual case needs no framing, and is much faster.
+        for cells in zip(*(pieces(column, folder) for column in self._columns), strict=True):
+            if plain:
+                kept = texts = cells[0]
+            else:
+                kept, texts = _kept(cells, self._roles)
+            passages += kept
+            for text in texts:
+                vector_of.append(distinct.setdefault(text, len(distinct)) if text else SILENT)
+            counts.append(len(kept))
         self.passages, self.distinct = np.array(passages, object), list(distinct)
         self.vector_of = np.array(vector_of, np.int32)
         self.rows = np.flatnonzero(counts)
@@ -60,7 +57,7 @@ class Layout:
         parts: list[str | None] = []
         for column, role in zip(self._columns, self._roles, strict=True):
             cell = column[row]
-            parts += [cell] if role == "text" else [text for _, text in _read(cell, role)]
+            parts += [cell] if role == "text" else [framed(cell[a:b], role) for a, b in split(cell)]
         return "\n".join(part for part in parts if part and part.strip())
 
     def verdicts(self, answered: Mapping[str, bool]) -> NDArray[np.int8]:
@@ -82,5 +79,13 @@ class Layout:
         return np.array([[hash(match_key(text)) for text in form] for form in forms], np.int64)
 
 
-def _read(cell: str, role: Role) -> list[tuple[str, str | None]]:
-    return [(cell[start:end], framed(cell[start:end], role)) for start, end in split(cell)]
+def _kept(cells: Sequence[list[str]], roles: Sequence[Role]) -> tuple[list[str], list[str]]:
+    """A row's passages, and for each the text to encode, which is empty for a SILENT one."""
+    read = [
+        (piece, framed(piece, role) or "")
+        for cell, role in zip(cells, roles, strict=True)
+        for piece in cell
+    ]
+    # A "niente" stays only to be the evidence of a row that has nothing else.
+    kept = [pair for pair in read if pair[1]] or read[:1]
+    return [piece for piece, _ in kept], [text for _, text in kept]

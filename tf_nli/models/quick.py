@@ -78,7 +78,7 @@ class QuickRuntime:
 
         with self._lock:
             if dtype not in self._built:
-                encoder = self._pretrained and SentenceBert.of(self._pretrained, dtype)
+                encoder = SentenceBert.of(self._pretrained, dtype) if self._pretrained else None
                 self._built[dtype] = Runtime(*restore(self._saved, encoder))
             return self._built[dtype]
 
