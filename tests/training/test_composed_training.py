@@ -162,3 +162,20 @@ def test_a_tuners_weights_carry_the_words_and_their_counts(tmp_path):
     assert not np.allclose(*vectors)
     blank.load_weights(tmp_path / "trial.h5")
     np.testing.assert_array_equal(parts(blank)[0](tf.constant(TEXTS)), vectors[0])
+
+
+def test_keras_fits_a_recurrent_encoder_in_batches_of_a_known_size():
+    keras.utils.set_random_seed(0)
+    network = tf_nli.build_model("gru", "dot", encoder_options={"vocabulary": 400, "units": 8})
+    network.compile(keras.optimizers.Adam(0.02), "sparse_categorical_crossentropy")
+    few = toy_pairs(64)
+    texts = {"premise": tf.constant(few.premises), "hypothesis": tf.constant(few.hypotheses)}
+    losses = network.fit(texts, few.labels, epochs=10, verbose=0).history["loss"]
+    assert losses[-1] < 0.8 * losses[0]
+
+
+def test_a_text_of_unknown_words_does_not_break_a_cosine_heads_training(tmp_path):
+    (tmp_path / "vectors.txt").write_text("bella 1 2\nbrutta 2 -1\n")
+    options = {"vectors": str(tmp_path / "vectors.txt"), "units": 4}
+    run.train(PAIRS, tmp_path / "model", Settings("dan", options, "cosine", epochs=1))
+    assert np.isfinite(tf_nli.load(tmp_path / "model").predict(SENTENCES, "la cena")).all()

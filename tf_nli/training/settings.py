@@ -100,5 +100,5 @@ def resolved(settings: Settings) -> Settings:
 
 def prefer_onednn(settings: Settings) -> None:
     """oneDNN speeds a CPU's fine-tuning and its XLA steps. Call before TensorFlow loads."""
-    if settings.fine_tune or settings.xla:
+    if settings.fine_tune or settings.xla or starts_untrained(settings):
         os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
