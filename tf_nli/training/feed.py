@@ -1,5 +1,6 @@
 """Batches for the training step, as a tf.data pipeline over any number of devices."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
@@ -27,8 +28,36 @@ class Batch(NamedTuple):
     weights: Any  # Over all devices they sum to 1. A pair that is only padding has 0.
 
 
+class Batches(ABC):
+    """What the loop draws from. If `fixed`, all batches have one shape, as XLA needs."""
+
+    steps_an_epoch: int
+
+    @abstractmethod
+    def batch(self, step: int, device: int, devices: int, fixed: bool = False) -> Any: ...
+
+    @abstractmethod
+    def signature(self, devices: int, fixed: bool = False) -> Any: ...
+
+    def distributed(self, devices: Devices, steps: range, fixed: bool) -> Any:
+        signature = self.signature(devices.count, fixed)
+
+        def pipeline(context: tf.distribute.InputContext) -> tf.data.Dataset:
+            here = devices.count // context.num_input_pipelines
+            first = context.input_pipeline_id * here
+
+            def batches() -> Iterator[Any]:
+                for step in steps:
+                    for device in range(first, first + here):
+                        yield self.batch(step, device, devices.count, fixed)
+
+            return tf.data.Dataset.from_generator(batches, output_signature=signature).prefetch(4)
+
+        return devices.strategy.distribute_datasets_from_function(pipeline)
+
+
 @dataclass(frozen=True)
-class Feed:
+class Feed(Batches):
     """`sentences(step)` gives n premises then n hypotheses, and n labels.
 
     `stack` makes an array of some sentences, with each one's place in it. `spec` describes such
@@ -53,30 +82,17 @@ class Feed:
             stacked = np.pad(stacked, [(0, n) for n in room], constant_values=PADDING)
         return Batch(stacked, places[:size], places[size:], labels[rows], weights)
 
-    def distributed(self, devices: Devices, steps: range, fixed: bool) -> Any:
-        size = -(-self.batch_size // devices.count) if fixed else None
+    def signature(self, devices: int, fixed: bool = False) -> Batch:
+        size = -(-self.batch_size // devices) if fixed else None
         shape = (2 * size, *self.spec.shape[1:]) if size else (None, *self.spec.shape[1:])
         if self.spec.dtype == tf.int32 and not fixed:
             shape = (None, None)
         whole = tf.TensorSpec((size,), tf.int32)
         example = self.sentences(0)[1]
         labels = tf.TensorSpec((size, *example.shape[1:]), example.dtype)
-        signature = Batch(
+        return Batch(
             tf.TensorSpec(shape, self.spec.dtype), whole, whole, labels, tf.TensorSpec((size,))
         )
-
-        def pipeline(context: tf.distribute.InputContext) -> tf.data.Dataset:
-            here = devices.count // context.num_input_pipelines
-            first = context.input_pipeline_id * here
-
-            def batches() -> Iterator[Batch]:
-                for step in steps:
-                    for device in range(first, first + here):
-                        yield self.batch(step, device, devices.count, fixed)
-
-            return tf.data.Dataset.from_generator(batches, output_signature=signature).prefetch(4)
-
-        return devices.strategy.distribute_datasets_from_function(pipeline)
 
 
 class Targets(Protocol):

@@ -15,7 +15,7 @@ from tf_nli.errors import UserError
 from tf_nli.progress import progress
 from tf_nli.training.checkpoint import Checkpoint, Progress
 from tf_nli.training.devices import Devices
-from tf_nli.training.feed import Feed
+from tf_nli.training.feed import Batches
 from tf_nli.training.logs import Logs
 from tf_nli.training.schedule import Warmup
 from tf_nli.training.settings import Settings
@@ -32,7 +32,7 @@ class Loop:
     def __init__(
         self,
         step: Step,
-        feed: Feed,
+        feed: Batches,
         settings: Settings,
         devices: Devices,
         validate: Callable[[], float] | None = None,
@@ -83,9 +83,10 @@ class Loop:
                 done.step += 1
                 done.seconds += self.devices.agree(time.monotonic() - started)
                 if done.step % LOG_EVERY == 0 or self._position() >= self.total:
-                    (loss, accuracy), recent = np.mean(recent, axis=0), []
-                    logs.write(done.step, loss=loss, accuracy=accuracy, learning_rate=float(rate))
-                    bar.set_postfix(step=done.step, loss=f"{loss:.3f}", refresh=False)
+                    means, recent = np.mean(recent, axis=0), []
+                    figures = dict(zip(self.step.figures, means, strict=True))
+                    logs.write(done.step, **figures, learning_rate=float(rate))
+                    bar.set_postfix(step=done.step, loss=f"{means[0]:.3f}", refresh=False)
                 if done.step % (settings.validate_every or self.feed.steps_an_epoch) == 0:
                     self._validate(logs)
                 if time.monotonic() - saved >= settings.checkpoint_seconds:
@@ -98,10 +99,13 @@ class Loop:
             return
         accuracy = self.devices.agree(self.validate())
         self.done.validations.append((self.done.step, accuracy))
-        logs.write(self.done.step, validation_accuracy=accuracy)
-        logger.info("Step %d: validation accuracy %.2f%%", self.done.step, 100 * accuracy)
+        self._report(logs, accuracy)
         if self.settings.patience and not self.done.since_best:
             self.best = [np.array(variable.numpy()) for variable in self.step.variables]
+
+    def _report(self, logs: Logs, score: float) -> None:
+        logs.write(self.done.step, validation_accuracy=score)
+        logger.info("Step %d: validation accuracy %.2f%%", self.done.step, 100 * score)
 
     def _save(self) -> None:
         if self.checkpoint and self.devices.is_chief:

@@ -1,5 +1,6 @@
 """One step of gradient descent, on any devices."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from tf_nli.backend import keras, tf
@@ -15,10 +16,13 @@ from tf_nli.training.trainable import trainable_part
 
 
 class Step:
-    """Call it with an iterator of distributed batches and a rate; it gives loss and accuracy.
+    """Call it with an iterator of distributed batches and a rate; it gives the `figures`.
 
-    The encoder and the head must have been made in the scope of the same devices.
+    The encoder and the head must have been made in the scope of the same devices. A subclass that
+    measures another loss may have `others` trained too, at the head's rate.
     """
+
+    figures: tuple[str, ...] = ("loss", "accuracy")
 
     def __init__(
         self,
@@ -27,16 +31,17 @@ class Step:
         settings: Settings,
         devices: Devices,
         objective: Objective | None = None,
+        others: Sequence[keras.Variable] = (),
     ) -> None:
         self._objective = objective or supervised(settings.loss)
         self._encoder, self._head, self._settings = encoder, head, settings
-        self._strategy = devices.strategy
+        self._strategy, self._above = devices.strategy, [*head.trainable_variables, *others]
         with self._strategy.scope():
             self._part = trainable_part(encoder, settings)
-            self.variables = [*self._part.variables, *head.trainable_variables]
+            self.variables = [*self._part.variables, *self._above]
             ratio = (settings.head_learning_rate or settings.learning_rate) / settings.learning_rate
             self._adam = self._optimizer = FusedAdam(
-                [1.0] * len(self._part.variables) + [ratio] * len(head.trainable_variables),
+                [1.0] * len(self._part.variables) + [ratio] * len(self._above),
                 beta_1=settings.beta_1,
                 beta_2=settings.beta_2,
                 epsilon=settings.epsilon,
@@ -58,9 +63,8 @@ class Step:
         """Call after assigning to `variables`."""
         self._part.write_back()
 
-    def __call__(self, batches: Any, rate: Tensor) -> tuple[float, float]:
-        loss, accuracy = self._run(batches, rate).numpy()
-        return float(loss), float(accuracy)
+    def __call__(self, batches: Any, rate: Tensor) -> tuple[float, ...]:
+        return tuple(self._run(batches, rate).numpy().tolist())
 
     def _run_everywhere(self, batches: Any, rate: Tensor) -> Tensor:
         self._adam.learning_rate = rate
@@ -73,23 +77,26 @@ class Step:
         self._optimizer.apply(gradients, self.variables)
         return figures
 
+    def _measure(self, batch: Any) -> list[Tensor]:
+        """This device's share of each of the `figures`. The first is minimised."""
+        vectors = batch.sentences
+        if self._settings.fine_tune:
+            vectors = self._encoder.embed(vectors, training=True)
+        pair = [tf.gather(vectors, places) for places in (batch.premises, batch.hypotheses)]
+        outputs = self._head(pair, training=True)
+        found = self._objective(pair[0], pair[1], outputs, batch.labels)
+        return [tf.reduce_sum(figure * batch.weights) for figure in found]
+
     def _find_gradients(self, batch: Batch) -> tuple[list[Tensor], Tensor]:
-        weights = [w.value for w in (*self._part.weights, *self._head.trainable_variables)]
+        weights = [w.value for w in (*self._part.weights, *self._above)]
         with tf.GradientTape(watch_accessed_variables=False) as tape:
             tape.watch(weights)
-            vectors = batch.sentences
-            if self._settings.fine_tune:
-                vectors = self._encoder.embed(vectors, training=True)
-            pair = [tf.gather(vectors, places) for places in (batch.premises, batch.hypotheses)]
-            outputs = self._head(pair, training=True)
-            losses, right = self._objective(pair[0], pair[1], outputs, batch.labels)
-            loss = tf.reduce_sum(losses * batch.weights)
-            scaled = self._optimizer.scale_loss(loss)
+            figures = self._measure(batch)
+            scaled = self._optimizer.scale_loss(figures[0])
         # Dense, because Keras cannot sum a table's sparse gradients over devices.
         gradients = [
             tf.zeros_like(weight) if gradient is None else tf.convert_to_tensor(gradient)
             for weight, gradient in zip(weights, tape.gradient(scaled, weights), strict=True)
         ]
         split = len(self._part.weights)
-        figures = tf.stack([loss, tf.reduce_sum(right * batch.weights)])
-        return self._part.chain(gradients[:split]) + gradients[split:], figures
+        return self._part.chain(gradients[:split]) + gradients[split:], tf.stack(figures)
