@@ -1,0 +1,1 @@
+"""Training an encoder on text without labels, alone or mixed with NLI pairs."""
