@@ -1,0 +1,241 @@
+"""Rebuilds the table of encoders in docs/results.md: python -m benchmarks.encoders DATA WORK
+
+Each row's model and scores are kept in WORK, so the script resumes, and several copies of it can
+share the rows out with --only. A row that WORK lacks stays in the table as it was.
+"""
+
+import argparse
+import json
+import logging
+import re
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from tf_nli.datasets import load_pairs
+from tf_nli.encoders.designs import DESIGNS, design_options
+from tf_nli.files import atomic_file
+from tf_nli.pretraining.documents import Document, as_documents
+from tf_nli.pretraining.plan import LANGUAGE, MASKED, QUICK, SKIP
+from tf_nli.training.settings import Settings, prefer_onednn
+
+RESULTS = Path(__file__).parents[1] / "docs" / "results.md"
+MARKED = re.compile(r"(?<=<!-- encoders -->\n)(.*?)(?=<!-- end of encoders -->)", re.DOTALL)
+TASKS = ("MR", "CR", "SUBJ", "MPQA", "SST", "TREC", "MRPC", "SICK-E", "STS14")
+WARM_UP, TIMED, SPEECH = 300, 3000, 5
+# The clock ends a run, and the weights of its best epoch on held-out training data are kept.
+EPOCHS = 200
+COMMON = Settings(epochs=EPOCHS, patience=EPOCHS, batch_size=128, learning_rate=2e-3, warmup=0.03)
+INFERSENT_HEAD = {"features": ["u", "v", "abs_d", "p"], "units": [512], "dropout": 0.1}
+# Minutes allow only a few passes over SNLI. A narrow network gets more of them, and a pretrained
+# table saves both learning the words and updating them at every step.
+SIZES = {"units": 128, "vectors": "minilm"}
+# InferSent's table, as the lecture quotes it: dimension, SNLI test, and transfer micro / macro.
+LECTURE = {
+    "lstm": "2048: 80.7, 79.5 / 78.6",
+    "gru": "4096: 81.8, 81.7 / 80.9",
+    "bigru-last": "4096: 80.9, 82.9 / 81.7",
+    "bilstm-mean": "4096: 78.2, 83.1 / 81.7",
+    "inner-attention": "4096: 82.5, 82.1 / 81.0",
+    "hconvnet": "4096: 83.4, 82.0 / 80.9",
+    "bilstm-max": "4096: 84.5, 85.2 / 83.7",
+}
+LABELLED = (
+    *("encoder", "dimension", "SNLI test", "SentEval micro / macro", "STS14", "sentences/s"),
+    "lecture (dimension: SNLI test, micro / macro)",
+)
+UNLABELLED = (
+    *("objective", "encoder", "dimension", "held-out loss before", "after"),
+    *("SentEval micro / macro, untrained", "trained", "STS14, untrained", "trained"),
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    settings: Settings
+    objective: str | None = None
+
+
+def _on_snli(name: str) -> Row:
+    known = vars(design_options(name, {})) if name in DESIGNS else {}
+    options: dict[str, Any] = {key: value for key, value in SIZES.items() if key in known}
+    if name == "tfidf":  # Its vectors of all SNLI are kept on disk.
+        options["vocabulary"] = 2048
+    return Row(replace(COMMON, encoder=name, encoder_options=options, head_options=INFERSENT_HEAD))
+
+
+def _on_text(objective: str, name: str) -> Row:
+    """From scratch, so that all it knows comes from the objective."""
+    options = {"units": SIZES["units"]}
+    return Row(replace(COMMON, encoder=name, encoder_options=options, batch_size=64), objective)
+
+
+ROWS = {
+    **{name: _on_snli(name) for name in (*DESIGNS, "minilm")},
+    SKIP: _on_text(SKIP, "bigru-last"),
+    QUICK: _on_text(QUICK, "bigru-last"),
+    LANGUAGE: _on_text(LANGUAGE, "elmo"),
+    MASKED: _on_text(MASKED, "transformer"),
+}
+
+
+def english(data: Path) -> list[Document]:
+    """Only training files. Few have whole documents, so Europarl's rows are joined in their order.
+
+    Those are from one debate, but are not always adjacent in it.
+    """
+
+    def read(name: str) -> pd.DataFrame:
+        path = data / f"{name}_train.tsv.gz"
+        return pd.read_csv(path, sep="\t", quoting=3, dtype=str, keep_default_na=False)
+
+    texts = []
+    for name in ("rest", "laptop"):
+        rows = read(f"opinions/semeval16_{name}_en").drop_duplicates("id")
+        texts += list(rows.text.groupby(rows.id.str.rpartition(":")[0]).agg("\n".join))
+    debates = read("parallel/europarl").en
+    texts += list(debates.groupby(debates.index // SPEECH).agg("\n".join))
+    for name in ("ted", "cocoa", "geneval"):
+        texts += list(read(f"parallel/{name}").en)
+    for name in ("mnli", "wikipedia"):
+        texts += list(read(f"nli/{name}").premise)
+    return as_documents(texts)
+
+
+def train(name: str, data: Path, folder: Path, minutes: float) -> None:
+    row = ROWS[name]
+    settings = replace(row.settings, minutes=minutes)
+    prefer_onednn(settings)
+
+    from tf_nli.models.runtime import Runtime
+    from tf_nli.models.storage import save_model
+    from tf_nli.pretraining.run import pretrain
+    from tf_nli.training import run
+
+    def keep_untrained(stage: str, model: Runtime) -> None:
+        if stage == "before" and not (folder / "untrained/model.json").exists():
+            save_model(model.runner.encoder, model.head, folder / "untrained")
+
+    if row.objective:
+        pretrain(english(data), {row.objective: 1}, folder, settings, observe=keep_untrained)
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        # MiniLM's vectors are slow to make, and the other benchmarks have cached them.
+        index = None if name == "minilm" else Path(scratch)
+        run.train(load_pairs(data / "nli/snli_train.tsv.gz"), folder, settings, index=index)
+
+
+def score(data: Path, folder: Path, snli: bool) -> None:
+    import tf_nli
+    from tf_nli.evaluation import evaluate_pairs
+    from tf_nli.evaluation.senteval import evaluate_senteval
+
+    model, found = tf_nli.load(folder), dict[str, Any]()
+    with tempfile.TemporaryDirectory() as index:
+        if snli:
+            pairs = load_pairs(data / "nli/snli_1.0_test.jsonl.gz")
+            both = zip(pairs.premises, pairs.hypotheses, strict=True)
+            texts = list(dict.fromkeys(text for pair in both for text in pair))[: WARM_UP + TIMED]
+            model.encode(texts[:WARM_UP])
+            started = time.perf_counter()
+            model.encode(texts[WARM_UP:])
+            found["speed"] = len(texts[WARM_UP:]) / (time.perf_counter() - started)
+            found["snli"] = evaluate_pairs(model, pairs, index).accuracy
+        report = evaluate_senteval(
+            model, data, tasks=TASKS, quick=True, standardize=True, index=index
+        )
+    with atomic_file(folder / "scores.json") as temporary:
+        temporary.write_text(json.dumps(found | report.to_dict()))
+
+
+def _show_progress() -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("tf_nli").setLevel(logging.INFO)
+
+
+def apart(stage: Callable[..., None], *arguments: Any) -> None:
+    """In a new process: oneDNN is chosen as TensorFlow loads, and suits training, not encoding."""
+    with ProcessPoolExecutor(1, get_context("spawn"), _show_progress) as pool:
+        pool.submit(stage, *arguments).result()
+
+
+def measure(name: str, data: Path, folder: Path, minutes: float) -> None:
+    """The row's own scores.json is written last, and marks it as done."""
+    if not (folder / "model.json").exists():
+        apart(train, name, data, folder, minutes)
+    objective = ROWS[name].objective
+    if objective and not (folder / "untrained/scores.json").exists():
+        apart(score, data, folder / "untrained", False)
+    apart(score, data, folder, not objective)
+
+
+def _percent(rate: float | None) -> str:
+    return "-" if rate is None else f"{100 * rate:.1f}"
+
+
+def _senteval(scores: dict[str, Any]) -> tuple[str, str]:
+    """The averages are on dev, as InferSent's are."""
+    means = (_percent(scores["averages"][key]) for key in ("dev_micro", "dev_macro"))
+    return " / ".join(means), _percent(scores["tasks"].get("STS14", {}).get("test"))
+
+
+def cells(name: str, folder: Path) -> list[str]:
+    row, scores = ROWS[name], json.loads((folder / "scores.json").read_text())
+    dimension, (means, similarity) = str(scores["dimension"]), _senteval(scores)
+    if not row.objective:
+        speed = f"{scores['speed']:,.0f}"
+        return [
+            dimension,
+            _percent(scores["snli"]),
+            means,
+            similarity,
+            speed,
+            LECTURE.get(name, ""),
+        ]
+    loss = json.loads((folder / "model.json").read_text())["about"]["held_out_loss"][name]
+    first = _senteval(json.loads((folder / "untrained/scores.json").read_text()))
+    losses = (f"{loss[stage]:.2f}" for stage in ("before", "after"))
+    return [f"`{row.settings.encoder}`", dimension, *losses, first[0], means, first[1], similarity]
+
+
+def table(work: Path, published: str) -> str:
+    lines = []
+    for columns in (LABELLED, UNLABELLED):
+        lines += ["| " + " | ".join(columns) + " |", "|---" * len(columns) + "|"]
+        for name in (
+            n for n, row in ROWS.items() if bool(row.objective) == (columns is UNLABELLED)
+        ):
+            start = f"| `{name}` | "
+            if (work / name / "scores.json").exists():
+                lines.append(start + " | ".join(cells(name, work / name)) + " |")
+            else:
+                lines += [old for old in published.splitlines() if old.startswith(start)]
+        lines.append("")
+    return "\n".join(lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--only", nargs="*", choices=ROWS, default=list(ROWS), metavar="ROW")
+    parser.add_argument("--minutes", type=float, default=10, help="of training for each row")
+    args = parser.parse_args()
+    for name in args.only:
+        if not (args.work / name / "scores.json").exists():
+            measure(name, args.data, args.work / name, args.minutes)
+    parts = MARKED.split(RESULTS.read_text("utf-8"), maxsplit=1)
+    print(text := table(args.work, "".join(parts[1:2])), end="")
+    if len(parts) > 1:
+        RESULTS.write_text(parts[0] + text + parts[2], "utf-8")
+
+
+if __name__ == "__main__":
+    main()
