@@ -71,53 +71,56 @@ class Mixture:
     seed: int = 0
 
     def rows(self, step: int) -> list[Row]:
+        """What is left out is drawn all the same, so that the rest stays as it was."""
         rng, seen = Random(f"{self.seed} {step}"), self.sources.seen
-        share = 1 if "written" in self.without else PUBLIC_SHARE * ("public" not in self.without)
-        count = int(share * self.groups + rng.random())
-        domains = rng.choices(seen.public, [len(d.sentences) for d in seen.public], k=count)
-        domains += rng.sample(seen.written, self.groups - count)
-        rows = [row for domain in domains for row in self._group(domain, rng)]
-        if "statements" not in self.without:
-            rows += _statement_rows(rng.sample(seen.statements, STATEMENTS * self.groups), rng)
-        if "general" not in self.without:
-            rows += self._general(rng)
-        return rows
+        count = int(PUBLIC_SHARE * self.groups + rng.random())
+        rows: list[Row] = []
+        for domain in rng.choices(seen.public, [len(d.sentences) for d in seen.public], k=count):
+            rows += self._kept("public", self._group(domain, rng))
+        for domain in rng.sample(seen.written, self.groups - count):
+            rows += self._kept("written", self._group(domain, rng))
+        statements = rng.sample(seen.statements, STATEMENTS * self.groups)
+        rows += self._kept("statements", _statement_rows(statements, rng))
+        return rows + self._kept("general", self._general(rng))
+
+    def _kept(self, ingredient: Ingredient, rows: Iterator[Row]) -> list[Row]:
+        return [row for row in rows if ingredient not in self.without]
 
     def translations(self, step: int) -> list[int]:
         count = 0 if "translations" in self.without else TRANSLATIONS * self.groups
         return Random(f"{step} {self.seed}").sample(range(len(self.sources.translations)), count)
 
-    def _claim(self, domain: Domain, opinion: Opinion, rng: Random) -> str:
-        indirect = [] if "indirect" in self.without else domain.indirect.get(opinion, [])
-        return rng.choice(domain.claims[opinion] + indirect)
-
     def _group(self, domain: Domain, rng: Random) -> Iterator[Row]:
+        def worded(opinion: Opinion) -> str:
+            return rng.choice(domain.claims[opinion] + domain.indirect.get(opinion, []))
+
         opinions = list(domain.claims)
         sentences = rng.sample(domain.sentences, SENTENCES)
         # A claim is also a very plain review.
         stated = [
-            Sentence(self._claim(domain, opinion, rng), frozenset([opinion]))
+            Sentence(worded(opinion), frozenset([opinion]))
             for opinion in rng.choices([o for o in opinions if o[1] != "?"], k=SENTENCES // 2)
         ]
-        premises = sentences + stated[: SENTENCES // 4]
-        if "joined" not in self.without:
-            short = [s for s in sentences if len(s.text) < 60] + stated
-            premises += [
-                _joined(rng.sample(short, rng.randint(2, 3)), rng) for _ in range(SENTENCES // 4)
-            ]
+        short = [s for s in sentences if len(s.text) < 60] + stated
+        joined = [_joined(rng.sample(short, rng.randint(2, 3)), rng) for _ in range(SENTENCES // 4)]
+        premises = sentences + stated[: SENTENCES // 4] + joined
         named = {a for s in premises for n, _ in s.opinions for a in domain.lineage(n)}
         asked = [o for o in opinions if o[0] in named or rng.random() < 0.3]
         claims = [
-            (opinion, retyped(self._claim(domain, opinion, rng), rng))
+            (opinion, (claim := worded(opinion)), retyped(claim, rng))
             for opinion in asked
             if opinion[1] != "?" or rng.random() < 0.4
         ]
+        barred = {sentence.text for sentence in joined if "joined" in self.without}
+        if "indirect" in self.without:
+            barred.update(*domain.indirect.values())
         for premise in premises:
             text = retyped(premise.text, rng)
-            for opinion, claim in claims:
+            for opinion, claim, typed in claims:
                 target = domain.target(premise, opinion)
-                if target and (max(target) == 1 or "graded" not in self.without):
-                    yield Row(text, claim, target, SILENT_WEIGHT if target == SILENT else 1)
+                sure = target and (max(target) == 1 or "graded" not in self.without)
+                if target and sure and barred.isdisjoint((premise.text, claim)):
+                    yield Row(text, typed, target, SILENT_WEIGHT if target == SILENT else 1)
 
     def _general(self, rng: Random) -> Iterator[Row]:
         """Ordinary NLI pairs, and crossed ones: an unrelated text is silent, not opposed."""
