@@ -19,7 +19,7 @@ Reader = Callable[[list[str]], Any]
 OURS, TORCH, ZERO_SHOT = "tf-nli, MiniLM", "sentence-transformers", "zero-shot pipeline"
 ONNX, ONNX_INT8 = "ONNX Runtime float32", "ONNX Runtime int8"
 QUESTION, LIMIT = "Ho pagato troppo", 128
-ONNX_BATCH = 16  # Of sorted texts. It was the fastest of 8, 16, 32 and 64.
+ONNX_BATCH = 8  # Of sorted texts. 4 is as fast, and 16 and 32 are slower.
 
 
 def export_onnx(work: Path) -> None:

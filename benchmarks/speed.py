@@ -23,6 +23,7 @@ from benchmarks.review_sets import SAMPLE, absita_task
 from benchmarks.speed_plot import plot
 from tf_nli.encoders import find_source
 from tf_nli.encoders.pretrained import Pretrained
+from tf_nli.presets import PRESETS
 from tf_nli.tables import ReadOptions, read_table
 
 WHOLE_REVIEWS = 200
@@ -88,7 +89,8 @@ def race(
         )
     used = np.median(rates[OURS]) * flop_a_text(texts) / limit
     print(f"\ntf-nli reaches {used:.0%} of the matmul limit, {limit / 1e9:.0f} GFLOP/s.")
-    print(f"fast is {np.median(rates['fast'] / rates[ONNX_INT8]):.2f} times {ONNX_INT8}.")
+    for name in rates.keys() & PRESETS:
+        print(f"{name} is {np.median(rates[name] / rates[ONNX_INT8]):.2f} times {ONNX_INT8}.")
     return {name: float(np.median(found)) for name, found in rates.items()}
 
 
