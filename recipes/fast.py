@@ -1,7 +1,7 @@
-"""Rebuilds the `fast` preset: python -m recipes.fast DATA WORK
+"""Distils `reviews` into four layers: python -m recipes.fast DATA WORK --minutes N
 
 It writes texts and pairs in WORK and runs `tf-nli distill` on them twice. WORK/vectors learns the
-teacher's vectors, and WORK/fast, the preset, its probabilities too. An interrupted run resumes.
+teacher's vectors, and WORK/fast its probabilities too. An interrupted run resumes.
 """
 
 import sys
@@ -20,8 +20,8 @@ from tf_nli.corpus.passages import split
 from tf_nli.tables import ReadOptions, read_table, write_table
 
 VERSION, LAYERS = 1, "0,2,4,11"
-BATCHES = 1200  # Of the `reviews` mixture, for their texts.
-PAIRS = 250_000
+BATCHES = 300  # Of the `reviews` mixture, for their texts.
+PAIRS = 60_000
 LONGEST = 220  # Characters.
 
 
@@ -37,25 +37,35 @@ def write_lessons(data: Path, texts: Path, pairs: Path) -> None:
         asked += [row[:2] for row in rng.choices(rows, odds, k=PAIRS // BATCHES)]
     reviews = read_table(data / "reviews/products_it.tsv.gz", ReadOptions(quoting=False))
     found.update(dict.fromkeys(t[a:b] for t in reviews.texts("text") for a, b in split(t)))
-    found.update(dict.fromkeys(text for pair in mix.sources.translations for text in pair))
     usable = [text for text in found if len(text) <= LONGEST and keep(text)]
     write_table(pd.DataFrame({"text": usable}), texts)
     write_table(pd.DataFrame(asked, columns=["premise", "hypothesis"]), pairs)
 
 
-def build(data: Path, work: Path, teacher: str, precision: str) -> None:
+def build(data: Path, work: Path, teacher: str, precision: str, minutes: float | None) -> None:
     texts, pairs = work / "texts.parquet", work / "pairs.parquet"
     if not pairs.exists():
         work.mkdir(parents=True, exist_ok=True)
         write_lessons(data, texts, pairs)
-    shared = f"--batch-size 512 --precision {precision} --compress 0.1".split()
+    shared = f"--batch-size 128 --precision {precision} --compress 0.1".split()
     stages = {
         "vectors": f"--encoder minilm --encoder-option layers={LAYERS} --epochs 8".split(),
         "fast": [str(pairs), "--model", str(work / "vectors"), "--epochs", "1"],
     }
-    for (name, flags), rate in zip(stages.items(), ("6e-4", "1e-4"), strict=True):
-        command = ["distill", *flags, "--teacher", teacher, "--parallel", str(texts), *shared]
+    for (name, flags), rate, share in zip(
+        stages.items(), ("4e-4", "1e-4"), (0.8, 0.2), strict=True
+    ):
+        command = [
+            "distill",
+            *stages[name],
+            "--teacher",
+            teacher,
+            "--parallel",
+            str(texts),
+            *shared,
+        ]
         command += ["--learning-rate", rate, "-o", str(work / name)]
+        command += ["--minutes", str(share * minutes)] if minutes else []
         if not built(work / name) and (status := tf_nli(command)):
             sys.exit(status)
     name_preset(work / "fast", "fast", VERSION)
@@ -65,7 +75,7 @@ def main() -> None:
     parser = recipe_parser(__doc__)
     parser.add_argument("--teacher", default="reviews")
     args = parser.parse_args()
-    build(args.data, args.work, args.teacher, args.precision)
+    build(args.data, args.work, args.teacher, args.precision, args.minutes)
 
 
 if __name__ == "__main__":

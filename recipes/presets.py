@@ -17,6 +17,7 @@ def recipe_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
+    parser.add_argument("--minutes", type=float, help="a budget for the fine-tuning")
     parser.add_argument("--precision", choices=("float32", "mixed_bfloat16"), default="float32")
     return parser
 

@@ -5,7 +5,7 @@ WORK becomes the preset. A run that was interrupted resumes.
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from recipes.reviews.sources import load_sources
 from tf_nli.datasets import Pairs
 from tf_nli.training.settings import Settings
 
-VERSION, STEPS = 2, 1500
+VERSION, STEPS = 2, 1000
 SETTINGS = Settings(
     head_options={
         "features": ["u", "v", "p", "dot"],
@@ -25,19 +25,19 @@ SETTINGS = Settings(
         "activation": "relu",
         "dropout": 0.1,
     },
-    fine_tune="all",
+    fine_tune=8,
     epochs=1,
     learning_rate=1e-4,
-    head_learning_rate=1e-3,
+    head_learning_rate=2e-3,
+    warmup=0.08,
     compress=0.25,
 )
 
 
 def build(mix: Mixture, folder: Path, settings: Settings, steps: int) -> None:
     from recipes.reviews.calibration import calibrate
-    from recipes.reviews.objective import Objective, targets
+    from recipes.reviews.objective import arrays, objective
     from tf_nli.backend import keras
-    from tf_nli.corpus.index import Index
     from tf_nli.heads import Head
     from tf_nli.models.runtime import Runtime
     from tf_nli.models.storage import save_model
@@ -48,20 +48,15 @@ def build(mix: Mixture, folder: Path, settings: Settings, steps: int) -> None:
     from tf_nli.training.loop import Loop
     from tf_nli.training.step import Step
 
-    def batch(step: int) -> tuple[Any, Any]:
-        premises, hypotheses, table = targets(mix, step)
-        return np.array([*premises, *hypotheses], object), table
-
     run.prepare(folder)
     runner, devices = run.start(settings)[0], connect("one")
     keras.utils.set_random_seed(settings.seed)
     head = Head("dense", runner.dimension, settings.head_options)
     premises, hypotheses, *_ = zip(*(row for n in range(4) for row in mix.rows(n)), strict=True)
     fit.adapt(runner, head, Pairs(premises, hypotheses, np.zeros(len(premises), int)), 0)
-    anchors = Index(runner).add([original for original, _ in mix.sources.translations])[:]
-    step = Step(runner.encoder, head, settings, devices, Objective(keras.ops.normalize(anchors)))
-    feed = custom_feed(runner.encoder, batch, steps, batch_size=0)
-    facts = asdict(settings) | {"steps": steps, "without": sorted(mix.without)}
+    step = Step(runner.encoder, head, settings, devices, objective)
+    feed = custom_feed(runner.encoder, lambda n: arrays(mix.rows(n)), steps, batch_size=0)
+    facts = asdict(settings) | {"minutes": None, "steps": steps, "without": sorted(mix.without)}
     Loop(step, feed, settings, devices, checkpoint=Checkpoint(folder / CHECKPOINT, facts)).run()
     calibrate(Runtime(runner, head), mix.sources.unseen)
     about = {"preset": "reviews", "version": VERSION}
@@ -72,9 +67,11 @@ def main() -> None:
     parser = recipe_parser(__doc__)
     parser.add_argument("--without", action="append", default=[], choices=get_args(Ingredient))
     parser.add_argument("--steps", type=int, default=STEPS)
+    parser.add_argument("--model", help="a preset or saved model whose encoder to go on from")
     args = parser.parse_args()
     mix = Mixture(load_sources(args.data), frozenset(args.without))
-    build(mix, args.work, replace(SETTINGS, precision=args.precision), args.steps)
+    settings = replace(SETTINGS, model=args.model, minutes=args.minutes, precision=args.precision)
+    build(mix, args.work, settings, args.steps)
 
 
 if __name__ == "__main__":

@@ -18,10 +18,8 @@ from recipes.reviews.domains import (
 from recipes.reviews.sources import Sources
 from recipes.reviews.statements import Statement
 
-Ingredient = Literal[
-    "written", "public", "indirect", "graded", "joined", "statements", "general", "translations"
-]
-SENTENCES, STATEMENTS, GENERAL, TRANSLATIONS = 32, 4, 3, 4  # For each group of a batch.
+Ingredient = Literal["written", "public", "indirect", "graded", "joined", "statements", "general"]
+SENTENCES, STATEMENTS, GENERAL = 32, 4, 3  # For each group of a batch.
 PUBLIC_SHARE = 0.25
 # Nearly all of a group's pairs are silent, so each counts for less. Calibration undoes this.
 SILENT_WEIGHT = 0.3
@@ -67,7 +65,7 @@ def _statement_rows(statements: Sequence[Statement], rng: Random) -> Iterator[Ro
 class Mixture:
     sources: Sources
     without: frozenset[Ingredient] = frozenset()
-    groups: int = 4
+    groups: int = 2
     seed: int = 0
 
     def rows(self, step: int) -> list[Row]:
@@ -85,10 +83,6 @@ class Mixture:
 
     def _kept(self, ingredient: Ingredient, rows: Iterator[Row]) -> list[Row]:
         return [row for row in rows if ingredient not in self.without]
-
-    def translations(self, step: int) -> list[int]:
-        count = 0 if "translations" in self.without else TRANSLATIONS * self.groups
-        return Random(f"{step} {self.seed}").sample(range(len(self.sources.translations)), count)
 
     def _group(self, domain: Domain, rng: Random) -> Iterator[Row]:
         def worded(opinion: Opinion) -> str:

@@ -1,44 +1,25 @@
-"""The loss: weighted cross-entropy for pairs, and a pull that keeps translations in place."""
+"""The loss: cross-entropy with graded targets, and a weight for each pair."""
 
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from recipes.reviews.batches import Mixture
+from recipes.reviews.batches import Row
 from tf_nli.backend import keras
-from tf_nli.interfaces import Floats
 from tf_nli.layers.base import Tensor
 
-PULL = 3.0
+
+def arrays(rows: list[Row]) -> tuple[NDArray[Any], NDArray[np.float32]]:
+    """The premises and then the hypotheses, and each pair's target times its weight."""
+    premises, hypotheses, targets, weights = zip(*rows, strict=True)
+    weighted = np.array(targets) * (np.array(weights) / np.mean(weights))[:, None]
+    return np.array([*premises, *hypotheses], object), weighted.astype(np.float32)
 
 
-def targets(mix: Mixture, step: int) -> tuple[list[str], list[str], Floats]:
-    """Premises, hypotheses and a row of five numbers for each pair.
-
-    The first three are weighted probabilities. A translation has instead a weight and its number.
-    """
-    rows, numbers = mix.rows(step), mix.translations(step)
-    table = np.zeros((len(rows) + len(numbers), 5), np.float32)
-    weights = np.array([row.weight for row in rows])
-    table[: len(rows), :3] = [row.target for row in rows] * (weights / weights.sum())[:, None]
-    table[len(rows) :, 3], table[len(rows) :, 4] = PULL / max(len(numbers), 1), numbers
-    table[:, :4] *= len(table)  # The step takes the mean over all pairs.
-    texts = [row[:2] for row in rows] + [mix.sources.translations[n] for n in numbers]
-    return [pair[0] for pair in texts], [pair[1] for pair in texts], table
-
-
-@dataclass(frozen=True)
-class Objective:
-    """`anchors` holds the pretrained encoder's unit vector of each translation's original."""
-
-    anchors: Tensor
-
-    def __call__(
-        self, u: Tensor, v: Tensor, outputs: dict[str, Tensor], table: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        ops, wanted = keras.ops, table[:, :3]
-        losses = -ops.sum(wanted * ops.log_softmax(outputs["logits"]), axis=1)
-        anchors = ops.take(self.anchors, ops.cast(table[:, 4], "int32"), axis=0)
-        cosines = ops.sum((ops.normalize(u) + ops.normalize(v)) * anchors, axis=1) / 2
-        right = ops.argmax(wanted, axis=1) == ops.argmax(outputs["logits"], axis=1)
-        return losses + table[:, 3] * (1 - cosines), ops.cast(right, "float32")
+def objective(
+    u: Tensor, v: Tensor, outputs: dict[str, Tensor], targets: Tensor
+) -> tuple[Tensor, Tensor]:
+    ops, logits = keras.ops, outputs["logits"]
+    right = ops.argmax(targets, axis=1) == ops.argmax(logits, axis=1)
+    return -ops.sum(targets * ops.log_softmax(logits), axis=1), ops.cast(right, "float32")

@@ -9,8 +9,6 @@ from recipes.reviews.domains import Domain, written_domains
 from recipes.reviews.opinions import FILES, recast
 from recipes.reviews.statements import Statement, written_statements
 from tf_nli.datasets import Pairs, load_pairs
-from tf_nli.datasets.unlabelled import TextPairs, load_parallel
-from tf_nli.tables import ReadOptions
 
 UNSEEN_DOMAINS = ("campsite", "clothing", "courier", "podcast", "toys", "vet")
 UNSEEN_OPINIONS = {"restaurant": ("semeval16_rest_nl",)}
@@ -29,7 +27,6 @@ class Sources:
     seen: Reviews
     unseen: Reviews
     general: Pairs
-    translations: TextPairs
 
 
 def _one_in(count: int, text: str) -> bool:
@@ -62,11 +59,5 @@ def load_sources(data: Path) -> Sources:
         return all(len(text) < LONGEST and keep(text) for text in texts)
 
     pairs = load_pairs(data / "nli/mnli_train.tsv.gz")
-    translations = [
-        pair
-        for name in ("ted", "geneval", "cocoa")
-        for pair in load_parallel(data / f"parallel/{name}_train.tsv.gz", ReadOptions())
-        if usable(*pair)
-    ]
     general = pairs.take(list(map(usable, pairs.premises, pairs.hypotheses)))
-    return Sources(seen, unseen, general, translations)
+    return Sources(seen, unseen, general)
