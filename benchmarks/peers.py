@@ -12,7 +12,6 @@ from benchmarks.review_sets import CROSS_ENCODER
 from tf_nli.encoders import SHORT_NAMES
 from tf_nli.encoders.download import fetch
 from tf_nli.parallel import cores
-from tf_nli.presets import PRESETS
 
 Reader = Callable[[list[str]], Any]
 
@@ -91,10 +90,6 @@ def _ours(work: Path) -> Reader:
     return tf_nli.load(work / "minilm").encode
 
 
-def _preset(name: str, work: Path) -> Reader:
-    return tf_nli.load(name).encode
-
-
 def _torch(work: Path) -> Reader:
     from sentence_transformers import SentenceTransformer
 
@@ -115,6 +110,10 @@ READERS: dict[str, Callable[[Path], Reader]] = {
     TORCH: _torch,
     ONNX: partial(_onnx, "float32.onnx"),
     ONNX_INT8: partial(_onnx, "int8.onnx"),
-    **{name: partial(_preset, name) for name in PRESETS if name != "nli"},
     ZERO_SHOT: _zero_shot,
 }
+
+
+def reader(name: str, work: Path) -> Reader:
+    """One of `READERS`, or else a preset or a saved model."""
+    return READERS[name](work) if name in READERS else tf_nli.load(name).encode

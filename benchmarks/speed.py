@@ -1,4 +1,4 @@
-"""Speed beside the peers: python -m benchmarks.speed DATA WORK [--plot FILE]
+"""Speed beside the peers: python -m benchmarks.speed DATA WORK [--model DIR]... [--plot FILE]
 
 All read the same distinct texts, tokenising included, in turns. It needs the `peers` extra, Linux
 and an idle machine. WORK keeps the ONNX exports.
@@ -33,7 +33,7 @@ _reader: peers.Reader
 
 def _start(name: str, work: Path) -> None:
     global _reader
-    _reader = peers.READERS[name](work)
+    _reader = peers.reader(name, work)
 
 
 def _read(texts: list[str]) -> tuple[float, Any, float]:
@@ -89,7 +89,7 @@ def race(
         )
     used = np.median(rates[OURS]) * flop_a_text(texts) / limit
     print(f"\ntf-nli reaches {used:.0%} of the matmul limit, {limit / 1e9:.0f} GFLOP/s.")
-    for name in rates.keys() & PRESETS:
+    for name in sorted(rates.keys() - peers.READERS):
         print(f"{name} is {np.median(rates[name] / rates[ONNX_INT8]):.2f} times {ONNX_INT8}.")
     return {name: float(np.median(found)) for name, found in rates.items()}
 
@@ -99,6 +99,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--model", action="append", default=[], help="a saved model to add")
     parser.add_argument("--plot", type=Path, help="draw quality against speed in this file")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
@@ -109,7 +110,7 @@ def main() -> None:
     products = read_table(args.data / "reviews/products_it.tsv.gz", ReadOptions(quoting=False))
     whole = list(dict.fromkeys(products.texts("text")))
     whole, sentences = whole[:: len(whole) // WHOLE_REVIEWS], list(dict.fromkeys(task.texts))
-    workers = {name: _process() for name in peers.READERS}
+    workers = {name: _process() for name in (*peers.READERS, "fast", *args.model)}
     for name, worker in workers.items():
         worker.submit(_start, name, args.work).result()
         # Enough texts that tf-nli starts TensorFlow now, and not on the clock.
@@ -119,12 +120,8 @@ def main() -> None:
     if args.plot:
         texts = [*task.texts, *task.gold]
         encoders = (TORCH, peers.ONNX, ONNX_INT8)
-        plot(
-            task,
-            rates,
-            {n: workers[n].submit(_read, texts).result()[1] for n in encoders},
-            args.plot,
-        )
+        vectors = {name: workers[name].submit(_read, texts).result()[1] for name in encoders}
+        plot(task, rates, vectors, [*PRESETS, *args.model], args.plot)
     for worker in workers.values():
         worker.shutdown()
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,7 +1,7 @@
-"""Distils `reviews` into four layers: python -m recipes.fast DATA WORK --minutes N
+"""Distils `reviews` into a small student: python -m recipes.fast DATA WORK --minutes N
 
-It writes texts and pairs in WORK and runs `tf-nli distill` on them twice. WORK/vectors learns the
-teacher's vectors, and WORK/fast its probabilities too. An interrupted run resumes.
+It writes texts in WORK, and `tf-nli distill` teaches the student the teacher's vectors of them.
+WORK/fast is the preset; --student makes another beside it. An interrupted run resumes.
 """
 
 import sys
@@ -11,71 +11,54 @@ from random import Random
 import pandas as pd
 
 from recipes.held_back import allowed
-from recipes.presets import built, name_preset, recipe_parser
+from recipes.presets import name_preset, recipe_parser
 from recipes.reviews.batches import Mixture
-from recipes.reviews.domains import SILENT
 from recipes.reviews.sources import load_sources
 from tf_nli.cli import main as tf_nli
 from tf_nli.corpus.passages import split
 from tf_nli.tables import ReadOptions, read_table, write_table
 
-VERSION, LAYERS = 1, "0,2,4,11"
-BATCHES = 300  # Of the `reviews` mixture, for their texts.
-PAIRS = 60_000
-LONGEST = 220  # Characters.
+VERSION = 1
+_SMALL = "--encoder-option vectors=minilm --encoder-option project=384 --learning-rate 2e-3"
+STUDENTS = {
+    "fast": "--encoder minilm --encoder-option layers=0,1 --learning-rate 6e-4 --compress 0.05",
+    "dan": f"--encoder dan {_SMALL}",
+    "dilated-conv": f"--encoder dilated-conv --encoder-option units=128 {_SMALL}",
+    "bilstm-max": f"--encoder bilstm-max --encoder-option units=128 {_SMALL}",
+}
+BATCHES = 400  # Of the `reviews` mixture, for their texts.
+PASSAGES = 20_000  # Of real Italian product reviews.
+LONGEST = 160  # Characters.
 
 
-def write_lessons(data: Path, texts: Path, pairs: Path) -> None:
-    keep, rng = allowed(data), Random(0)
-    mix = Mixture(load_sources(data), seed=1)
-    found: dict[str, None] = {}
-    asked = []
-    for step in range(BATCHES):
-        rows = mix.rows(step)
-        found.update(dict.fromkeys(text for row in rows for text in row[:2]))
-        odds = [0.1 if row.target == SILENT else 1 for row in rows]
-        asked += [row[:2] for row in rng.choices(rows, odds, k=PAIRS // BATCHES)]
+def lesson(data: Path) -> list[str]:
+    keep, mix = allowed(data), Mixture(load_sources(data), seed=1)
+    made = {text for step in range(BATCHES) for row in mix.rows(step) for text in row[:2]}
     reviews = read_table(data / "reviews/products_it.tsv.gz", ReadOptions(quoting=False))
-    found.update(dict.fromkeys(t[a:b] for t in reviews.texts("text") for a, b in split(t)))
-    usable = [text for text in found if len(text) <= LONGEST and keep(text)]
-    write_table(pd.DataFrame({"text": usable}), texts)
-    write_table(pd.DataFrame(asked, columns=["premise", "hypothesis"]), pairs)
-
-
-def build(data: Path, work: Path, teacher: str, precision: str, minutes: float | None) -> None:
-    texts, pairs = work / "texts.parquet", work / "pairs.parquet"
-    if not pairs.exists():
-        work.mkdir(parents=True, exist_ok=True)
-        write_lessons(data, texts, pairs)
-    shared = f"--batch-size 128 --precision {precision} --compress 0.1".split()
-    stages = {
-        "vectors": f"--encoder minilm --encoder-option layers={LAYERS} --epochs 8".split(),
-        "fast": [str(pairs), "--model", str(work / "vectors"), "--epochs", "1"],
-    }
-    for (name, flags), rate, share in zip(
-        stages.items(), ("4e-4", "1e-4"), (0.8, 0.2), strict=True
-    ):
-        command = [
-            "distill",
-            *stages[name],
-            "--teacher",
-            teacher,
-            "--parallel",
-            str(texts),
-            *shared,
-        ]
-        command += ["--learning-rate", rate, "-o", str(work / name)]
-        command += ["--minutes", str(share * minutes)] if minutes else []
-        if not built(work / name) and (status := tf_nli(command)):
-            sys.exit(status)
-    name_preset(work / "fast", "fast", VERSION)
+    real = {text[a:b] for text in reviews.texts("text") for a, b in split(text)}
+    ours, theirs = (
+        sorted(text for text in texts if len(text) <= LONGEST and keep(text))
+        for texts in (made, real)
+    )
+    return ours + Random(0).sample(theirs, PASSAGES)
 
 
 def main() -> None:
     parser = recipe_parser(__doc__)
     parser.add_argument("--teacher", default="reviews")
+    parser.add_argument("--student", choices=STUDENTS, default="fast")
     args = parser.parse_args()
-    build(args.data, args.work, args.teacher, args.precision, args.minutes)
+    texts, folder = args.work / "texts.parquet", args.work / args.student
+    if not texts.exists():
+        args.work.mkdir(parents=True, exist_ok=True)
+        write_table(pd.DataFrame({"text": lesson(args.data)}), texts)
+    command = ["distill", "--teacher", args.teacher, "--parallel", str(texts), "-o", str(folder)]
+    command += f"{STUDENTS[args.student]} --precision {args.precision} --warmup 0.03".split()
+    command += ["--epochs", "40", *(["--minutes", str(args.minutes)] if args.minutes else [])]
+    if status := tf_nli(command):
+        sys.exit(status)
+    if args.student == "fast":
+        name_preset(folder, "fast", VERSION)
 
 
 if __name__ == "__main__":

@@ -50,7 +50,8 @@ def distill(
     run.prepare(folder)
     with devices.strategy.scope():
         runner, head = run.start(settings)
-    targets, teachers_head = _teach(lesson, runner.dimension, index)
+    precision = settings.precision if settings.fine_tune else None
+    targets, teachers_head = _teach(lesson, runner.dimension, precision, index)
     # The labels serve only to tell this run from another.
     labels = np.pad(targets.probabilities.argmax(1), (0, len(lesson.parallel)))
     premises, hypotheses = zip(*lesson.pairs, *lesson.parallel, strict=True)
@@ -83,12 +84,14 @@ def distill(
         logger.info("Saved the model in %s", folder)
 
 
-def _teach(lesson: Lesson, dimension: int, index: Path | None) -> tuple[Targets, Head | None]:
+def _teach(
+    lesson: Lesson, dimension: int, precision: str | None, index: Path | None
+) -> tuple[Targets, Head | None]:
     """The targets, and the head that reads their vectors. The teachers' encoders are let go."""
 
     @cache
     def ours(name: str) -> Runtime:
-        return Runtime(*load_model(model_folder(name)))
+        return Runtime(*load_model(model_folder(name), precision))
 
     vectors: Vectors | Floats = np.zeros((0, 0), np.float32)
     head = None
