@@ -49,14 +49,16 @@ def build(mix: Mixture, folder: Path, settings: Settings, steps: int) -> None:
     from tf_nli.training.step import Step
 
     run.prepare(folder)
-    runner, devices = run.start(settings)[0], connect("one")
+    (runner, head), devices = run.start(settings), connect("one")
     keras.utils.set_random_seed(settings.seed)
-    head = Head("dense", runner.dimension, settings.head_options)
-    premises, hypotheses, *_ = zip(*(row for n in range(4) for row in mix.rows(n)), strict=True)
-    fit.adapt(runner, head, Pairs(premises, hypotheses, np.zeros(len(premises), int)), 0)
+    if head is None:
+        head = Head("dense", runner.dimension, settings.head_options)
+        premises, claims, *_ = zip(*(row for n in range(4) for row in mix.rows(n)), strict=True)
+        fit.adapt(runner, head, Pairs(premises, claims, np.zeros(len(premises), int)), 0)
     step = Step(runner.encoder, head, settings, devices, objective)
     feed = custom_feed(runner.encoder, lambda n: arrays(mix.rows(n)), steps, batch_size=0)
     facts = asdict(settings) | {"minutes": None, "steps": steps, "without": sorted(mix.without)}
+    facts["seed"] = mix.seed
     Loop(step, feed, settings, devices, checkpoint=Checkpoint(folder / CHECKPOINT, facts)).run()
     calibrate(Runtime(runner, head), mix.sources.unseen)
     about = {"preset": "reviews", "version": VERSION}
@@ -67,10 +69,13 @@ def main() -> None:
     parser = recipe_parser(__doc__)
     parser.add_argument("--without", action="append", default=[], choices=get_args(Ingredient))
     parser.add_argument("--steps", type=int, default=STEPS)
-    parser.add_argument("--model", help="a preset or saved model whose encoder to go on from")
+    parser.add_argument("--model", help="a preset or saved model to go on from")
+    parser.add_argument("--seed", type=int, default=0, help="give each round its own")
+    parser.add_argument("--learning-rate", type=float, default=SETTINGS.learning_rate)
     args = parser.parse_args()
-    mix = Mixture(load_sources(args.data), frozenset(args.without))
-    settings = replace(SETTINGS, model=args.model, minutes=args.minutes, precision=args.precision)
+    mix = Mixture(load_sources(args.data), frozenset(args.without), seed=args.seed)
+    chosen = {k: getattr(args, k) for k in ("model", "minutes", "precision", "learning_rate")}
+    settings = replace(SETTINGS, **chosen, **({"head_options": {}} if args.model else {}))
     build(mix, args.work, settings, args.steps)
 
 

@@ -21,7 +21,7 @@ from recipes.reviews.statements import Statement
 Ingredient = Literal["written", "public", "indirect", "graded", "joined", "statements", "general"]
 SENTENCES, STATEMENTS, GENERAL = 32, 4, 3  # For each group of a batch.
 PUBLIC_SHARE = 0.25
-# Nearly all of a group's pairs are silent, so each counts for less. Calibration undoes this.
+# Nearly all of a group's pairs are silent, so each counts for less. Calibration sets the bias anew.
 SILENT_WEIGHT = 0.3
 LONE_WEIGHT = 4.0  # For a pair whose texts meet no others, and so teach little otherwise.
 JOINTS = (", ", ", ", " ", " - ", "; ", ". ")

@@ -1,5 +1,6 @@
 """A temperature and a bias for each class, fitted on reviews that were not trained on."""
 
+import logging
 from random import Random
 
 import numpy as np
@@ -7,9 +8,13 @@ from scipy import optimize, special
 
 from recipes.reviews.domains import Domain
 from recipes.reviews.sources import Reviews
+from tf_nli.classes import ENTAILMENT, NEUTRAL
 from tf_nli.datasets import Pairs
+from tf_nli.evaluation import metrics
 from tf_nli.models.runtime import Runtime
 from tf_nli.training.fit import fresh_vectors
+
+logger = logging.getLogger("tf_nli.recipes")
 
 SENTENCES = 150
 
@@ -28,7 +33,11 @@ def certain_pairs(domains: list[Domain]) -> Pairs:
 
 
 def calibrate(model: Runtime, unseen: Reviews) -> None:
-    """Folds them into the head's last layer."""
+    """Folds them into the head's last layer.
+
+    The label is the likeliest class, and the fit of greatest likelihood would miss many matches.
+    So neutral's bias is then lowered to where the same pairs' F1 is best.
+    """
     pairs = fresh_vectors(model.runner, certain_pairs(unseen.written + unseen.public))
     logits = np.log(np.concatenate([model.compare(u, v) for u, v in pairs.chunks()]) + 1e-30)
 
@@ -36,7 +45,15 @@ def calibrate(model: Runtime, unseen: Reviews) -> None:
         logs = special.log_softmax(logits * x[0] + x[1:], axis=1)
         return float(-logs[np.arange(len(logs)), pairs.labels].mean())
 
-    scale, *biases = optimize.minimize(loss, [1, 0, 0, 0]).x
+    fitted = optimize.minimize(loss, [1, 0, 0, 0]).x
+    scale, neutral = fitted[0], np.eye(3)[NEUTRAL]
+
+    def f1(biases: np.ndarray) -> float:
+        said = (logits * scale + biases).argmax(1)
+        return metrics.f1(pairs.labels == ENTAILMENT, said == ENTAILMENT) or 0
+
+    biases = max((fitted[1:] - shift * neutral for shift in np.linspace(0, 2, 21)), key=f1)
+    logger.info("Neutral's bias is %.1f below its fit", (fitted[1:] - biases)[NEUTRAL])
     last = model.head.get_layer("classes")
     last.kernel.assign(last.kernel.numpy() * scale)
     last.bias.assign(last.bias.numpy() * scale + biases)
