@@ -7,7 +7,7 @@ fine-tuning once for each would take many hours of a CPU.
 import argparse
 from dataclasses import replace
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 
@@ -34,7 +34,8 @@ def fitted(runner: Runner, rows: list[Row], seed: int) -> Runtime:
     keras.utils.set_random_seed(seed)
     head = Head("dense", runner.dimension, SETTINGS.head_options)
     head.adapt(vectors[drawn[:4].ravel()], vectors[drawn[:4].ravel() + len(rows)])
-    network, wanted = keras.Model(head.inputs, head.output["probabilities"]), np.float32(targets)
+    network = keras.Model(head.inputs, head.output["probabilities"])
+    wanted = np.array(targets, np.float32)
     network.compile(keras.optimizers.Adam(Warmup(2e-3, STEPS)), "categorical_crossentropy")
     batches = (((vectors[b], vectors[b + len(rows)]), wanted[b]) for b in drawn)
     network.fit(batches, steps_per_epoch=STEPS - 2, shuffle=False, verbose=0)
@@ -49,7 +50,8 @@ def main() -> None:
     runner, mix = Runner(load_encoder(find_source("minilm"))), Mixture(load_sources(args.data))
     tasks = [*absita_tasks(args.data, "report")[:2], next(opinion_tasks(args.data))]
     print("| left out | seed |", " | ".join(task.name for task in tasks), "|")
-    for name, seed in [("", 0), ("", 1), *((name, 0) for name in get_args(Ingredient))]:
+    runs: list[tuple[Any, int]] = [("", 0), ("", 1), *((name, 0) for name in get_args(Ingredient))]
+    for name, seed in runs:
         less = replace(mix, without=frozenset([name]))
         model = fitted(runner, [row for n in range(args.batches) for row in less.rows(n)], seed)
         cells = [f"{task.mean_precision(task.answered(model)[..., 0]):.1f}" for task in tasks]

@@ -29,7 +29,7 @@ from tf_nli.tables import read_table
 LENGTHS = (1, 2, 4, 8, 16, 32, 64, 150)  # In sentences. 150 are about 2,000 words.
 NO_DOUBT = rules.Doubt(limit=1)
 # With the smallest `near`, every passage counts, so the discount goes by length alone.
-GRID = product((1e-9, 0.005, 0.01, 0.02, 0.05, 0.15), (16, 32, 64))
+GRID = product((1e-9, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4), (4, 8, 16, 32))
 SWEEP = [NO_DOUBT, *(rules.Doubt(*values) for values in GRID)]
 RESTAURANT_QUERIES = {
     ("FOOD#QUALITY", "positive"): "Their cooking is a pleasure",

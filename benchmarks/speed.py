@@ -23,7 +23,6 @@ from benchmarks.review_sets import SAMPLE, absita_task
 from benchmarks.speed_plot import plot
 from tf_nli.encoders import find_source
 from tf_nli.encoders.pretrained import Pretrained
-from tf_nli.presets import PRESETS
 from tf_nli.tables import ReadOptions, read_table
 
 WHOLE_REVIEWS = 200
@@ -121,7 +120,7 @@ def main() -> None:
         texts = [*task.texts, *task.gold]
         encoders = (TORCH, peers.ONNX, ONNX_INT8)
         vectors = {name: workers[name].submit(_read, texts).result()[1] for name in encoders}
-        plot(task, rates, vectors, [*PRESETS, *args.model], args.plot)
+        plot(task, rates, vectors, ["reviews", "fast", "nli", *args.model], args.plot)
     for worker in workers.values():
         worker.shutdown()
     with tempfile.TemporaryDirectory() as scratch:

@@ -61,7 +61,7 @@ def _match(pattern: str) -> list[FileMetadata]:
 
 def find_files(patterns: Sequence[str]) -> list[FileMetadata]:
     """Each file once, in the order of the patterns and then of the names."""
-    files = {}
+    files: dict[str, FileMetadata] = {}
     for pattern in patterns:
         if not (found := _match(pattern)):
             raise UserError(f"no file matches {pattern}; give one such as 'reviews/*.parquet'")

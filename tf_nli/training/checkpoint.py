@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from tf_nli.backend import keras
 from tf_nli.errors import UserError
 from tf_nli.files import atomic_file
+from tf_nli.presets import FORMER_NAMES
 
 FORMAT_VERSION = 1
 CHECKPOINT = "checkpoint.npz"
@@ -74,8 +75,19 @@ class Checkpoint:
         if facts["format_version"] > FORMAT_VERSION:
             raise UserError(f"{self.path} was written by a later release; upgrade tf-nli")
         now = json.loads(json.dumps(self.run))
-        if changed := [key for key, value in facts["run"].items() if now.get(key) != value]:
+        changed = [
+            key
+            for key, value in facts["run"].items()
+            if value not in (now.get(key), FORMER_NAMES.get(str(now.get(key)), now.get(key)))
+        ]
+        if changed:
+            used = facts["run"].values()
+            hints = [
+                f" (if it began before {name} was retrained, name {earlier} instead)"
+                for earlier, name in FORMER_NAMES.items()
+                if name in used
+            ]
             raise UserError(
-                f"{self.path} belongs to a run with other {', '.join(changed)}; repeat that run, "
-                "delete the file, or choose another folder"
+                f"{self.path} belongs to a run with other {', '.join(changed)}; repeat that run"
+                f"{''.join(hints)}, delete the file, or choose another folder"
             )
