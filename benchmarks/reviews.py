@@ -40,7 +40,7 @@ def main() -> None:
     models = [tf_nli.load(name) for name in args.model or ["reviews"]]
     peers = [CrossEncoder(CROSS_ENCODER)] if args.cross_encoder else []
     if peers:
-        whole = [*absita_tasks(args.data, args.half)[:2], *opinion_tasks(args.data)]
+        whole = [absita_tasks(args.data, args.half)[0], *opinion_tasks(args.data)]
         tasks = [task.sample(SAMPLE) for task in whole]
     else:
         tasks = [*absita_tasks(args.data, args.half), *opinion_tasks(args.data)]

@@ -32,12 +32,12 @@ class Doubt:
     min(1, (p / near) ** 2) of one, so talk of other things costs little however long it runs.
     The limit keeps a clear passage visible in any company.
 
-    The defaults keep false alarms under a tenth in `python -m benchmarks.length --sweep`.
-    They suit the `reviews` preset's probabilities, so sweep again after retraining it.
+    In `python -m benchmarks.length --sweep` the defaults keep false alarms under a tenth up to 32
+    sentences. They suit the `reviews` preset's probabilities, so sweep again after retraining it.
     """
 
-    near: float = 0.02
-    limit: float = 32.0
+    near: float = 0.2
+    limit: float = 8.0
 
     def discount(self, probabilities: Floats, counts: Integers) -> Floats:
         """Lowers entailment and contradiction, and gives neutral what they lose."""

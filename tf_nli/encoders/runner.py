@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tf_nli.backend import tf
 from tf_nli.encoders.base import TextEncoder
+from tf_nli.encoders.lanes import Lanes
 from tf_nli.encoders.source import fingerprint
 from tf_nli.encoders.tokenizers import pad
 from tf_nli.interfaces import Floats
@@ -36,8 +37,13 @@ class Runner:
 
     def __init__(self, encoder: TextEncoder, changes: str = "") -> None:
         self.encoder, self.changes, self.dimension = encoder, changes, encoder.dimension
-        gpu = bool(tf.config.list_logical_devices("GPU"))
-        self.budget = (GPU_TOKENS if gpu else CPU_TOKENS) * encoder.batch_scale
+        self._gpu = bool(tf.config.list_logical_devices("GPU"))
+        self.budget = (GPU_TOKENS if self._gpu else CPU_TOKENS) * encoder.batch_scale
+        self._lanes: Lanes | None = None
+
+    def use_lanes(self) -> None:
+        """Keeps each of a CPU's batches to one core. For token ids, outside tf.distribute."""
+        self._lanes = None if self._gpu else Lanes(lambda ids: self._embed(ids))
 
     def adapt(self, texts: Iterable[str]) -> None:
         """Shows the encoder the training texts. Only a new one of our own takes notice."""
@@ -65,9 +71,13 @@ class Runner:
         )
         lengths = [len(row) if tokenizer else 2 + len(row) // 4 for row in rows]
 
-        def run(batch: NDArray[np.intp]) -> None:
-            inputs = [rows[i] for i in batch]
-            vectors[batch] = embed(tf.constant(pad(inputs) if tokenizer else inputs)).numpy()
+        groups = list(batches(lengths, self.budget))
+        lanes = self._lanes if len(groups) > 1 else None
 
-        on_every_core(run, list(batches(lengths, self.budget)))
+        def run(batch: NDArray[np.intp]) -> None:
+            chosen = [rows[i] for i in batch]
+            inputs: Any = pad(chosen) if tokenizer else chosen
+            vectors[batch] = (lanes(inputs) if lanes else embed(tf.constant(inputs))).numpy()
+
+        on_every_core(run, groups)
         return vectors

@@ -79,7 +79,10 @@ class QuickRuntime:
         with self._lock:
             if dtype not in self._built:
                 encoder = SentenceBert.of(self._pretrained, dtype) if self._pretrained else None
-                self._built[dtype] = Runtime(*restore(self._saved, encoder))
+                runner, head = restore(self._saved, encoder)
+                if encoder:
+                    runner.use_lanes()
+                self._built[dtype] = Runtime(runner, head)
             return self._built[dtype]
 
     @property
