@@ -133,7 +133,7 @@ def test_two_visitors_a_hostile_review_and_bad_files(visitor, tmp_path):
     (tmp_path / "large.csv").write_text("text\n" + "a review\n" * 130_000)
     upload(first, tmp_path / "large.csv")
     expect(first.locator(".toast-body")).to_contain_text("size")
-    ask(first, "<img src=x onerror=window.hit=1> camera")
+    ask(first, "<img src=x onerror=window.hit=1> vista sul mare aperto")
     expect(first.locator(".card")).to_have_count(2)
     expect(first.locator("#status")).to_contain_text("first.csv")
     press(first, "Silent (1)")
