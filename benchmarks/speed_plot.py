@@ -46,5 +46,5 @@ def plot(
     axes.set_xlabel("new sentences a second (the cross-encoder starts again for each question)")
     axes.set_title("tf-nli's models (blue) and the peers; peer encoders rank by cosine")
     axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.margins(0.2)
+    axes.margins(0.26, 0.2)
     figure.savefig(path, dpi=110)
