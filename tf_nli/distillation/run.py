@@ -50,7 +50,8 @@ def distill(
     run.prepare(folder)
     with devices.strategy.scope():
         runner, head = run.start(settings)
-    precision = settings.precision if settings.fine_tune else None
+    # Scores of pairs stay float32: their labels identify a checkpoint, and rounding may flip one.
+    precision = None if lesson.pairs else settings.precision
     targets, teachers_head = _teach(lesson, runner.dimension, precision, index)
     # The labels serve only to tell this run from another.
     labels = np.pad(targets.probabilities.argmax(1), (0, len(lesson.parallel)))
