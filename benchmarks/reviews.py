@@ -14,6 +14,7 @@ from benchmarks.review_sets import (
     CROSS_ENCODER,
     SAMPLE,
     Task,
+    absita_task,
     absita_tasks,
     opinion_tasks,
 )
@@ -40,7 +41,7 @@ def main() -> None:
     models = [tf_nli.load(name) for name in args.model or ["reviews"]]
     peers = [CrossEncoder(CROSS_ENCODER)] if args.cross_encoder else []
     if peers:
-        whole = [absita_tasks(args.data, args.half)[0], *opinion_tasks(args.data)]
+        whole = [absita_task(args.data, "absita", args.half), *opinion_tasks(args.data)]
         tasks = [task.sample(SAMPLE) for task in whole]
     else:
         tasks = [*absita_tasks(args.data, args.half), *opinion_tasks(args.data)]

@@ -72,10 +72,9 @@ def main() -> None:
     parser.add_argument("--model", help="a preset or saved model to go on from")
     parser.add_argument("--seed", type=int, default=0, help="give each round its own")
     parser.add_argument("--learning-rate", type=float, default=SETTINGS.learning_rate)
-    parser.add_argument("--fine-tune", type=int, default=SETTINGS.fine_tune, help="top layers")
     args = parser.parse_args()
     mix = Mixture(load_sources(args.data), frozenset(args.without), seed=args.seed)
-    names = ("model", "minutes", "precision", "learning_rate", "fine_tune")
+    names = ("model", "minutes", "precision", "learning_rate")
     chosen = {name: getattr(args, name) for name in names}
     chosen["head_options"] = {} if args.model else SETTINGS.head_options  # A model keeps its head.
     build(mix, args.work, replace(SETTINGS, **chosen), args.steps)
