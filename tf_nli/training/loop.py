@@ -74,7 +74,8 @@ class Loop:
         fixed = settings.xla or self.devices.is_tpu
         batches = iter(self.feed.distributed(self.devices, range(done.step, self.total), fixed))
         patience, saved, recent = settings.patience or math.inf, time.monotonic(), []
-        with progress(self.total, "Training", "steps", int(self._position())) as bar:
+        unit = None if settings.minutes else "steps"  # A hurried schedule skips steps.
+        with progress(self.total, "Training", unit, int(self._position())) as bar:
             while self._position() < self.total and done.since_best < patience:
                 started, rate = time.monotonic(), rate_at(float(self._position()))
                 recent.append(self.step(batches, rate))
