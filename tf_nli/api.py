@@ -35,8 +35,16 @@ class Model:
     array, a pandas Series or one string; None and NaN count as no text.
     """
 
-    def __init__(self, runtime: "QuickRuntime | Runtime", name: str) -> None:
-        self._runtime, self.name = runtime, name
+    def __init__(
+        self, runtime: "QuickRuntime | Runtime", name: str, head_warning: str | None = None
+    ) -> None:
+        self._runtime, self.name, self._head_warning = runtime, name, head_warning
+
+    def _warn_of_head(self) -> None:
+        """Once, and only when the head is used: the vectors are sound without it."""
+        warning, self._head_warning = self._head_warning, None
+        if warning:
+            logger.warning("%s", warning)
 
     def __repr__(self) -> str:
         return f"<tf_nli.Model {self.name!r}>"
@@ -87,6 +95,7 @@ class Model:
         """
         from tf_nli.serving.export import export
 
+        self._warn_of_head()
         path = Path(folder).expanduser()
         return export(self._runtime.plain, path, queries, labels, combine, batching)
 
@@ -111,10 +120,12 @@ class Model:
 
     def compare(self, premises: Floats, hypotheses: Floats) -> Floats:
         """(n, 3) probabilities from vectors: n premises, and n hypotheses or one for all."""
+        self._warn_of_head()
         return self._runtime.compare(premises, hypotheses)
 
     def score(self, premises: Floats, hypotheses: Floats) -> Floats:
         """(n,) from vectors: a scalar head's own number, else P(entailment) - P(contradiction)."""
+        self._warn_of_head()
         return self._runtime.score(premises, hypotheses)
 
     def predict(self, premises: Iterable[Any], hypotheses: Iterable[Any]) -> Floats:
@@ -149,10 +160,12 @@ class Model:
 
 def load(model: str | Path = DEFAULT) -> Model:
     """A preset by name, or a saved model's folder. The first use downloads its encoder."""
+    from tf_nli.models.manifest import head_warning
     from tf_nli.models.quick import QuickRuntime
     from tf_nli.models.saved import read_saved
 
-    return Model(QuickRuntime(read_saved(model_folder(model))), str(model))
+    saved = read_saved(model_folder(model))
+    return Model(QuickRuntime(saved), str(model), head_warning(saved.manifest.about, saved.folder))
 
 
 def save(network: Any, folder: str | Path) -> None:

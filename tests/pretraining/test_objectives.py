@@ -68,6 +68,8 @@ def test_quick_thoughts_without_pairs_saves_a_cosine_model_and_says_so(reviews, 
     assert model.thresholds == (-0.25, 0.25)
     same, other = model.predict("La cena è bella.", ["La cena è brutta.", "La sala è bella."])[:, 0]
     assert same > other
+    assert not main(["query", reviews, "-q", "La cena è bella", "-q", "Caro", "--model", str(out)])
+    assert capsys.readouterr().err.count("was trained without pairs") == 1
 
 
 def test_skip_thought_reads_the_neighbours_subject_from_the_vector(tmp_path):
@@ -85,7 +87,7 @@ def test_the_language_model_learns_all_but_what_it_cannot_see(tmp_path):
     assert about(tmp_path)["held_out_loss"]["language-model"]["after"] > 0.9 * 2 * np.log(6) / 6
 
 
-def test_masking_adapts_a_saved_checkpoint_and_keeps_its_head(tiny_model, tmp_path):
+def test_masking_adapts_a_saved_checkpoint_and_keeps_its_head(tiny_model, tmp_path, caplog):
     settings = Settings(model=str(tiny_model), learning_rate=0.01, epochs=60)
     pretrain(DOCUMENTS, {"masked-lm": 1}, tmp_path, settings)
     assert gain(tmp_path, "masked-lm") > 0.3
@@ -93,6 +95,13 @@ def test_masking_adapts_a_saved_checkpoint_and_keeps_its_head(tiny_model, tmp_pa
     for name, weight in np.load(tiny_model / "head.npz").items():
         np.testing.assert_array_equal(np.load(tmp_path / "head.npz")[name], weight)
     assert "block_0/query/kernel" in np.load(tmp_path / "encoder.npz")
+    caplog.clear()
+    model = tf_nli.load(tmp_path)
+    vectors = model.encode(SENTENCES[:2])
+    tf_nli.load(tiny_model).compare(vectors, vectors)
+    assert "without pairs" not in caplog.text
+    model.compare(vectors, vectors)
+    assert "without pairs, so its head is the one that it started with" in caplog.text
 
 
 def test_objectives_mix_with_nli_by_their_weights(reviews, tmp_path):

@@ -1,6 +1,7 @@
 """A saved model's model.json, which can be read and checked without TensorFlow."""
 
 import json
+import shlex
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,9 @@ from tf_nli.files import atomic_file, sha256
 
 FORMAT_VERSION = 1
 MANIFEST, HEAD, CHANGES, ENCODER = "model.json", "head.npz", "encoder.npz", "encoder"
+# What `about.head` says after training without pairs. Saved models hold these very words.
+UNFITTED = "the plain cosine with unfitted thresholds, which shows similarity and not entailment"
+STALE = "the one that it started with, fitted to the vectors as they were before this run"
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,16 @@ class Manifest:
         content = {"format_version": FORMAT_VERSION, "classes": CLASSES, **asdict(self)}
         with atomic_file(folder / MANIFEST) as temporary:
             temporary.write_text(json.dumps(content, indent=2) + "\n", "utf-8")
+
+
+def head_warning(about: dict[str, Any], folder: Path) -> str | None:
+    """For a model whose head was not fitted to its encoder."""
+    if about.get("head") not in (UNFITTED, STALE):
+        return None
+    return (
+        f"the model in {folder} was trained without pairs, so its head is {about['head']}; to fit "
+        f"one, run: tf-nli train PAIRS --model {shlex.quote(str(folder))} --head dense -o DIR"
+    )
 
 
 def damaged(folder: Path, reason: object) -> UserError:

@@ -14,6 +14,7 @@ from tf_nli.backend import keras
 from tf_nli.datasets import Pairs
 from tf_nli.errors import UserError
 from tf_nli.heads import Head, head_kind
+from tf_nli.models.manifest import STALE, UNFITTED, head_warning
 from tf_nli.models.runtime import Runtime
 from tf_nli.models.storage import save_model
 from tf_nli.pretraining import plan
@@ -30,8 +31,6 @@ from tf_nli.training.settings import Settings
 logger = logging.getLogger(__name__)
 
 NO_PAIRS = Pairs([], [], np.zeros(0, np.int32), "text")
-UNFITTED = "the plain cosine with unfitted thresholds, which shows similarity and not entailment"
-STALE = "the one that it started with, fitted to the vectors as they were before this run"
 
 
 def pretrain(
@@ -102,9 +101,8 @@ def pretrain(
         save_model(encoder, head, folder, about | asdict(done), settings.compress)
         checkpoint.path.unlink(missing_ok=True)
         logger.info("Saved the model in %s", folder)
-        if pairs is None:
-            advice = f"to fit one, run: tf-nli train PAIRS --model {folder} --head dense -o DIR"
-            logger.warning("no pairs were given, so its head is %s; %s", about["head"], advice)
+        if warning := head_warning(about, folder):
+            logger.warning("%s", warning)
         if observe:
             observe("after", model)
 
