@@ -1,13 +1,15 @@
 """Rebuilds the table of encoders in docs/results.md: python -m benchmarks.encoders DATA WORK
 
 Each row's model and scores are kept in WORK, so the script resumes, and several copies of it can
-share the rows out with --only. A row that WORK lacks stays in the table as it was.
+share the rows out with --only. A last run without --only, on an idle machine, times the encoders.
+A row that WORK lacks stays in the table as it was.
 """
 
 import argparse
 import json
 import logging
 import re
+import statistics
 import tempfile
 import time
 from collections.abc import Callable
@@ -28,32 +30,43 @@ from tf_nli.training.settings import Settings, prefer_onednn
 
 RESULTS = Path(__file__).parents[1] / "docs" / "results.md"
 MARKED = re.compile(r"(?<=<!-- encoders -->\n)(.*?)(?=<!-- end of encoders -->)", re.DOTALL)
+SNLI_TEST = "nli/snli_1.0_test.jsonl.gz"
 TASKS = ("MR", "CR", "SUBJ", "MPQA", "SST", "TREC", "MRPC", "SICK-E", "STS14")
-WARM_UP, TIMED, SPEECH = 300, 3000, 5
-# The clock ends a run, and the weights of its best epoch on held-out training data are kept.
-EPOCHS = 200
+SPEECH = 5  # Europarl's rows to a document.
+TIMED, ROUNDS = 2000, 3
+# The clock ends all but the cheapest runs. The best epoch on held-out training data is kept.
+EPOCHS = 12
+MINILM_PAIRS = 20_000  # About what one core can encode within the budget.
 COMMON = Settings(epochs=EPOCHS, patience=EPOCHS, batch_size=128, learning_rate=2e-3, warmup=0.03)
 INFERSENT_HEAD = {"features": ["u", "v", "abs_d", "p"], "units": [512], "dropout": 0.1}
 # Minutes allow only a few passes over SNLI. A narrow network gets more of them, and a pretrained
 # table saves both learning the words and updating them at every step.
 SIZES = {"units": 128, "vectors": "minilm"}
-# InferSent's table, as the lecture quotes it: dimension, SNLI test, and transfer micro / macro.
+# The lecture's full-size figures: dimension, SNLI test, and SentEval micro / macro. Those of one
+# figure are our mean of the same eight tasks in its table of test scores from Perone et al.
 LECTURE = {
-    "lstm": "2048: 80.7, 79.5 / 78.6",
-    "gru": "4096: 81.8, 81.7 / 80.9",
-    "bigru-last": "4096: 80.9, 82.9 / 81.7",
-    "bilstm-mean": "4096: 78.2, 83.1 / 81.7",
-    "inner-attention": "4096: 82.5, 82.1 / 81.0",
-    "hconvnet": "4096: 83.4, 82.0 / 80.9",
-    "bilstm-max": "4096: 84.5, 85.2 / 83.7",
+    "bow": ("", "", "81.7"),
+    "power-means": ("", "", "83.8"),
+    "dan": ("", "", "81.5"),
+    "lstm": ("2048", "80.7", "79.5 / 78.6"),
+    "gru": ("4096", "81.8", "81.7 / 80.9"),
+    "bigru-last": ("4096", "80.9", "82.9 / 81.7"),
+    "bilstm-mean": ("4096", "78.2", "83.1 / 81.7"),
+    "bilstm-max": ("4096", "84.5", "85.2 / 83.7"),
+    "inner-attention": ("4096", "82.5", "82.1 / 81.0"),
+    "hconvnet": ("4096", "83.4", "82.0 / 80.9"),
+    "transformer": ("", "", "85.3"),
+    SKIP: ("", "", "83.5"),
+    LANGUAGE: ("", "", "85.2"),
 }
 LABELLED = (
     *("encoder", "dimension", "SNLI test", "SentEval micro / macro", "STS14", "sentences/s"),
-    "lecture (dimension: SNLI test, micro / macro)",
+    *("lecture: dimension", "SNLI test", "SentEval"),
 )
 UNLABELLED = (
     *("objective", "encoder", "dimension", "held-out loss before", "after"),
     *("SentEval micro / macro, untrained", "trained", "STS14, untrained", "trained"),
+    "lecture: SentEval",
 )
 
 
@@ -68,7 +81,8 @@ def _on_snli(name: str) -> Row:
     options: dict[str, Any] = {key: value for key, value in SIZES.items() if key in known}
     if name == "tfidf":  # Its vectors of all SNLI are kept on disk.
         options["vocabulary"] = 2048
-    return Row(replace(COMMON, encoder=name, encoder_options=options, head_options=INFERSENT_HEAD))
+    settings = replace(COMMON, encoder=name, encoder_options=options, head_options=INFERSENT_HEAD)
+    return Row(replace(settings, sample=MINILM_PAIRS) if name == "minilm" else settings)
 
 
 def _on_text(objective: str, name: str) -> Row:
@@ -127,9 +141,7 @@ def train(name: str, data: Path, folder: Path, minutes: float) -> None:
         pretrain(english(data), {row.objective: 1}, folder, settings, observe=keep_untrained)
         return
     with tempfile.TemporaryDirectory() as scratch:
-        # MiniLM's vectors are slow to make, and the other benchmarks have cached them.
-        index = None if name == "minilm" else Path(scratch)
-        run.train(load_pairs(data / "nli/snli_train.tsv.gz"), folder, settings, index=index)
+        run.train(load_pairs(data / "nli/snli_train.tsv.gz"), folder, settings, index=Path(scratch))
 
 
 def score(data: Path, folder: Path, snli: bool) -> None:
@@ -140,19 +152,27 @@ def score(data: Path, folder: Path, snli: bool) -> None:
     model, found = tf_nli.load(folder), dict[str, Any]()
     with tempfile.TemporaryDirectory() as index:
         if snli:
-            pairs = load_pairs(data / "nli/snli_1.0_test.jsonl.gz")
-            both = zip(pairs.premises, pairs.hypotheses, strict=True)
-            texts = list(dict.fromkeys(text for pair in both for text in pair))[: WARM_UP + TIMED]
-            model.encode(texts[:WARM_UP])
-            started = time.perf_counter()
-            model.encode(texts[WARM_UP:])
-            found["speed"] = len(texts[WARM_UP:]) / (time.perf_counter() - started)
-            found["snli"] = evaluate_pairs(model, pairs, index).accuracy
+            found["snli"] = evaluate_pairs(model, load_pairs(data / SNLI_TEST), index).accuracy
         report = evaluate_senteval(
             model, data, tasks=TASKS, quick=True, standardize=True, index=index
         )
     with atomic_file(folder / "scores.json") as temporary:
         temporary.write_text(json.dumps(found | report.to_dict()))
+
+
+def time_encoding(data: Path, folder: Path) -> None:
+    import tf_nli
+
+    model, pairs = tf_nli.load(folder), load_pairs(data / SNLI_TEST)
+    both = zip(pairs.premises, pairs.hypotheses, strict=True)
+    texts = list(dict.fromkeys(text for pair in both for text in pair))
+    rates = []
+    for start in range(0, (ROUNDS + 1) * TIMED, TIMED):
+        started = time.perf_counter()
+        model.encode(texts[start : start + TIMED])
+        rates.append(TIMED / (time.perf_counter() - started))
+    with atomic_file(folder / "speed.json") as temporary:
+        temporary.write_text(json.dumps(statistics.median(rates[1:])))  # The first warms up.
 
 
 def _show_progress() -> None:
@@ -186,23 +206,25 @@ def _senteval(scores: dict[str, Any]) -> tuple[str, str]:
     return " / ".join(means), _percent(scores["tasks"].get("STS14", {}).get("test"))
 
 
+def _speed(folder: Path) -> str:
+    """To two figures, which is all that repeats."""
+    if not (timed := folder / "speed.json").exists():
+        return "-"
+    rounded = f"{json.loads(timed.read_text()):.2g}"
+    return f"{float(rounded):,.0f}"
+
+
 def cells(name: str, folder: Path) -> list[str]:
     row, scores = ROWS[name], json.loads((folder / "scores.json").read_text())
     dimension, (means, similarity) = str(scores["dimension"]), _senteval(scores)
+    lecture = LECTURE.get(name, ("", "", ""))
     if not row.objective:
-        speed = f"{scores['speed']:,.0f}"
-        return [
-            dimension,
-            _percent(scores["snli"]),
-            means,
-            similarity,
-            speed,
-            LECTURE.get(name, ""),
-        ]
+        return [dimension, _percent(scores["snli"]), means, similarity, _speed(folder), *lecture]
     loss = json.loads((folder / "model.json").read_text())["about"]["held_out_loss"][name]
     first = _senteval(json.loads((folder / "untrained/scores.json").read_text()))
     losses = (f"{loss[stage]:.2f}" for stage in ("before", "after"))
-    return [f"`{row.settings.encoder}`", dimension, *losses, first[0], means, first[1], similarity]
+    scored = first[0], means, first[1], similarity
+    return [f"`{row.settings.encoder}`", dimension, *losses, *scored, lecture[-1]]
 
 
 def table(work: Path, published: str) -> str:
@@ -225,12 +247,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--only", nargs="*", choices=ROWS, default=list(ROWS), metavar="ROW")
-    parser.add_argument("--minutes", type=float, default=10, help="of training for each row")
+    parser.add_argument("--only", nargs="*", choices=ROWS, metavar="ROW")
+    parser.add_argument("--minutes", type=float, default=8, help="of training for each row")
     args = parser.parse_args()
-    for name in args.only:
+    for name in ROWS if args.only is None else args.only:
         if not (args.work / name / "scores.json").exists():
             measure(name, args.data, args.work / name, args.minutes)
+    for name, row in ROWS.items() if args.only is None else ():
+        if not row.objective and not (args.work / name / "speed.json").exists():
+            apart(time_encoding, args.data, args.work / name)
     parts = MARKED.split(RESULTS.read_text("utf-8"), maxsplit=1)
     print(text := table(args.work, "".join(parts[1:2])), end="")
     if len(parts) > 1:
