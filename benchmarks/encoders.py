@@ -1,8 +1,8 @@
 """Rebuilds the table of encoders in docs/results.md: python -m benchmarks.encoders DATA WORK
 
 Each row's model and scores are kept in WORK, so the script resumes, and several copies of it can
-share the rows out with --only. A last run without --only, on an idle machine, times the encoders.
-A row that WORK lacks stays in the table as it was.
+share the rows out with --only. A row that WORK lacks stays in the table as it was. A last run,
+with --time or without --only, times the encoders and needs an idle machine.
 """
 
 import argparse
@@ -34,6 +34,7 @@ SNLI_TEST = "nli/snli_1.0_test.jsonl.gz"
 TASKS = ("MR", "CR", "SUBJ", "MPQA", "SST", "TREC", "MRPC", "SICK-E", "STS14")
 SPEECH = 5  # Europarl's rows to a document.
 TIMED, ROUNDS = 2000, 3
+BRIEF_PAIRS = 2000  # For a model that is only timed. They hold more words than `tfidf` keeps.
 # The clock ends all but the cheapest runs. The best epoch on held-out training data is kept.
 EPOCHS = 12
 MINILM_PAIRS = 20_000  # About what one core can encode within the budget.
@@ -123,9 +124,9 @@ def english(data: Path) -> list[Document]:
     return as_documents(texts)
 
 
-def train(name: str, data: Path, folder: Path, minutes: float) -> None:
+def train(name: str, data: Path, folder: Path, changes: dict[str, Any]) -> None:
     row = ROWS[name]
-    settings = replace(row.settings, minutes=minutes)
+    settings = replace(row.settings, **changes)
     prefer_onednn(settings)
 
     from tf_nli.models.runtime import Runtime
@@ -160,10 +161,10 @@ def score(data: Path, folder: Path, snli: bool) -> None:
         temporary.write_text(json.dumps(found | report.to_dict()))
 
 
-def time_encoding(data: Path, folder: Path) -> None:
+def time_encoding(data: Path, saved: Path, folder: Path) -> None:
     import tf_nli
 
-    model, pairs = tf_nli.load(folder), load_pairs(data / SNLI_TEST)
+    model, pairs = tf_nli.load(saved), load_pairs(data / SNLI_TEST)
     both = zip(pairs.premises, pairs.hypotheses, strict=True)
     texts = list(dict.fromkeys(text for pair in both for text in pair))
     rates = []
@@ -189,11 +190,21 @@ def apart(stage: Callable[..., None], *arguments: Any) -> None:
 def measure(name: str, data: Path, folder: Path, minutes: float) -> None:
     """The row's own scores.json is written last, and marks it as done."""
     if not (folder / "model.json").exists():
-        apart(train, name, data, folder, minutes)
+        apart(train, name, data, folder, {"minutes": minutes})
     objective = ROWS[name].objective
     if objective and not (folder / "untrained/scores.json").exists():
         apart(score, data, folder / "untrained", False)
     apart(score, data, folder, not objective)
+
+
+def measure_speed(name: str, data: Path, folder: Path) -> None:
+    """Speed does not depend on the weights, so a brief training stands in for a missing model."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        saved = folder if (folder / "model.json").exists() else Path(scratch) / name
+        if saved != folder:
+            apart(train, name, data, saved, {"sample": BRIEF_PAIRS, "epochs": 1})
+        apart(time_encoding, data, saved, folder)
 
 
 def _percent(rate: float | None) -> str:
@@ -227,6 +238,14 @@ def cells(name: str, folder: Path) -> list[str]:
     return [f"`{row.settings.encoder}`", dimension, *losses, *scored, lecture[-1]]
 
 
+def _retimed(line: str, folder: Path) -> str:
+    """A published row, with the speed in `folder` if there is one."""
+    parts = line.split(" | ")
+    if (folder / "speed.json").exists():
+        parts[LABELLED.index("sentences/s")] = _speed(folder)
+    return " | ".join(parts)
+
+
 def table(work: Path, published: str) -> str:
     lines = []
     for columns in (LABELLED, UNLABELLED):
@@ -238,7 +257,8 @@ def table(work: Path, published: str) -> str:
             if (work / name / "scores.json").exists():
                 lines.append(start + " | ".join(cells(name, work / name)) + " |")
             else:
-                lines += [old for old in published.splitlines() if old.startswith(start)]
+                old = (line for line in published.splitlines() if line.startswith(start))
+                lines += [_retimed(line, work / name) for line in old]
         lines.append("")
     return "\n".join(lines)
 
@@ -249,13 +269,15 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--only", nargs="*", choices=ROWS, metavar="ROW")
     parser.add_argument("--minutes", type=float, default=8, help="of training for each row")
+    parser.add_argument("--time", action="store_true", help="time the rows, and score none")
     args = parser.parse_args()
-    for name in ROWS if args.only is None else args.only:
+    names = list(ROWS) if args.only is None else args.only
+    for name in () if args.time else names:
         if not (args.work / name / "scores.json").exists():
             measure(name, args.data, args.work / name, args.minutes)
-    for name, row in ROWS.items() if args.only is None else ():
-        if not row.objective and not (args.work / name / "speed.json").exists():
-            apart(time_encoding, args.data, args.work / name)
+    for name in names if args.time or args.only is None else ():
+        if not ROWS[name].objective and not (args.work / name / "speed.json").exists():
+            measure_speed(name, args.data, args.work / name)
     parts = MARKED.split(RESULTS.read_text("utf-8"), maxsplit=1)
     print(text := table(args.work, "".join(parts[1:2])), end="")
     if len(parts) > 1:
