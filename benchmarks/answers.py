@@ -15,9 +15,9 @@ import numpy as np
 
 import tf_nli
 from benchmarks.scale import StandIn
-from tf_nli.corpus.query_files import read_queries
 from tf_nli.datasets import Absita, load_absita
 from tf_nli.evaluation import metrics
+from tf_nli.questions.files import read_queries
 
 ROUND, SHOWN = 16, (0, 16, 32, 64, 128)
 

@@ -16,10 +16,10 @@ from recipes.reviews.__main__ import SETTINGS
 from recipes.reviews.batches import Ingredient, Mixture, Row
 from recipes.reviews.sources import load_sources
 from tf_nli.backend import keras
-from tf_nli.corpus.index import Index
 from tf_nli.encoders import find_source, load_encoder
 from tf_nli.encoders.runner import Runner
 from tf_nli.heads import Head
+from tf_nli.index.vectors import Index
 from tf_nli.models.runtime import Runtime
 from tf_nli.training.schedule import Warmup
 

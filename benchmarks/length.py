@@ -18,12 +18,12 @@ import numpy as np
 
 from tf_nli import api
 from tf_nli.classes import ENTAILMENT
-from tf_nli.corpus import rules
-from tf_nli.corpus.index import Index
-from tf_nli.corpus.passages import split
-from tf_nli.corpus.query_files import read_queries
 from tf_nli.datasets import load_absita
+from tf_nli.index.vectors import Index
 from tf_nli.interfaces import Floats
+from tf_nli.passages.sentences import split
+from tf_nli.questions.files import read_queries
+from tf_nli.scoring import rules
 from tf_nli.tables import read_table
 
 LENGTHS = (1, 2, 4, 8, 16, 32, 64, 150)  # In sentences. 150 are about 2,000 words.

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from tf_nli.classes import ENTAILMENT
 from tf_nli.corpus import Corpus
-from tf_nli.corpus.query_files import read_queries
 from tf_nli.datasets import load_absita
 from tf_nli.distillation.cross_encoder import CrossEncoder
 from tf_nli.evaluation import metrics
 from tf_nli.interfaces import Floats, VectorModel
+from tf_nli.questions.files import read_queries
 from tf_nli.tables import read_table
 
 CROSS_ENCODER = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"

@@ -18,10 +18,10 @@ from benchmarks.review_sets import (
     absita_tasks,
     opinion_tasks,
 )
-from tf_nli.corpus.index import Index
 from tf_nli.distillation.cross_encoder import CrossEncoder
 from tf_nli.encoders import find_source, load_encoder
 from tf_nli.encoders.runner import Runner
+from tf_nli.index.vectors import Index
 
 
 def by_cosine(task: Task, runner: Runner) -> str:

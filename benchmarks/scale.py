@@ -23,10 +23,10 @@ import pandas as pd
 import psutil
 
 from tf_nli import api, cli
-from tf_nli.corpus import index
-from tf_nli.corpus.passages import split
-from tf_nli.corpus.query_files import read_queries
+from tf_nli.index import vectors as index
 from tf_nli.interfaces import Floats
+from tf_nli.passages.sentences import split
+from tf_nli.questions.files import read_queries
 from tf_nli.tables import ReadOptions, read_table
 
 WHOLE_REVIEWS = 100_000

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any
 
 import tf_nli
-from tf_nli.corpus.query_files import read_queries
 from tf_nli.datasets import Pairs, load_absita, load_pairs
 from tf_nli.evaluation import evaluate_aspects, evaluate_pairs, evaluate_thesis_tasks
+from tf_nli.questions.files import read_queries
 from tf_nli.training.settings import Settings, prefer_onednn
 
 RESULTS = Path(__file__).parents[1] / "docs" / "results.md"

@@ -15,7 +15,7 @@ from recipes.presets import name_preset, recipe_parser
 from recipes.reviews.batches import Mixture
 from recipes.reviews.sources import load_sources
 from tf_nli.cli import main as tf_nli
-from tf_nli.corpus.passages import split
+from tf_nli.passages.sentences import split
 from tf_nli.tables import ReadOptions, read_table, write_table
 
 VERSION = 1

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from tf_nli.corpus.query_files import read_queries
 from tf_nli.datasets import load_absita
+from tf_nli.questions.files import read_queries
 from tf_nli.tables import read_table
 
 

@@ -17,11 +17,11 @@ from tf_nli.texts import as_texts
 
 if TYPE_CHECKING:
     from tf_nli.corpus import Corpus
-    from tf_nli.corpus.labels import LabelsLike
-    from tf_nli.corpus.queries import QueriesLike
-    from tf_nli.corpus.rules import Combine
     from tf_nli.models.quick import QuickRuntime
     from tf_nli.models.runtime import Runtime
+    from tf_nli.questions.labels import LabelsLike
+    from tf_nli.questions.queries import QueriesLike
+    from tf_nli.scoring.rules import Combine
 
 logger = logging.getLogger(__name__)
 

@@ -6,9 +6,11 @@ from hypothesis import strategies as st
 
 from tests.fakes import WordModel
 from tf_nli.classes import CLASSES
-from tf_nli.corpus import Corpus, index, spans
+from tf_nli.corpus import Corpus
 from tf_nli.corpus import corpus as corpus_module
 from tf_nli.errors import UserError
+from tf_nli.index import spans
+from tf_nli.index import vectors as index
 
 REVIEWS = ["Camera pulita. Bella vista.", "Camera non pulita.", "Bella vista.", "Letto comodo"]
 

@@ -4,13 +4,13 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
+from tf_nli.analysis.groups import largest
 from tf_nli.app.phrases import PHRASES
 from tf_nli.app.visit import PAGE, Visit
 from tf_nli.classes import CLASSES
-from tf_nli.corpus.groups import largest
-from tf_nli.corpus.report import templates
-from tf_nli.corpus.words import words_for
 from tf_nli.interfaces import Floats
+from tf_nli.reports.html import templates
+from tf_nli.reports.words import words_for
 from tf_nli.texts import as_texts
 
 MAX_GROUPS = 24

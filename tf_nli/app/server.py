@@ -12,10 +12,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from tf_nli.corpus.review_files import read_review_table
 from tf_nli.errors import UserError
 from tf_nli.presets import DEFAULT
 from tf_nli.tables import ReadOptions
+from tf_nli.tables.reviews import read_review_table
 
 _DETECT = ReadOptions()
 

@@ -10,17 +10,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tf_nli.analysis.groups import Groups, group_rows
 from tf_nli.app.indexing import Indexing
 from tf_nli.app.phrases import PHRASES
 from tf_nli.classes import CLASSES
 from tf_nli.corpus import Answers, Corpus
-from tf_nli.corpus.groups import Groups, group_rows
-from tf_nli.corpus.labels import Labels, as_labels
-from tf_nli.corpus.queries import Queries, as_queries, tidy
-from tf_nli.corpus.review_files import read_review_table
 from tf_nli.errors import UserError
 from tf_nli.interfaces import VectorModel
+from tf_nli.questions.labels import Labels, as_labels
+from tf_nli.questions.queries import Queries, as_queries, tidy
 from tf_nli.tables import ReadOptions, Table, find_text_column, match_key
+from tf_nli.tables.reviews import read_review_table
 from tf_nli.texts import as_texts
 
 FORMAT_VERSION = 1

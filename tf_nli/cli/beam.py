@@ -37,9 +37,9 @@ def run(args: argparse.Namespace) -> None:
     if not importlib.util.find_spec("apache_beam"):
         raise UserError("this command needs Apache Beam; install tf-nli with its extra, beam")
 
-    from tf_nli.corpus.labels import as_labels
-    from tf_nli.corpus.query_files import gather_queries
     from tf_nli.pipeline import job, run
+    from tf_nli.questions.files import gather_queries
+    from tf_nli.questions.labels import as_labels
 
     queries = gather_queries(args.query, args.queries) if asked else {}
     labels = as_labels(args.labels, queries)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from tf_nli.cli.table_options import read_options
 
 if TYPE_CHECKING:
-    from tf_nli.corpus.review_files import Reviews
+    from tf_nli.tables.reviews import Reviews
 
 
 def add_model_argument(parser: argparse.ArgumentParser) -> None:
@@ -62,7 +62,7 @@ def positive(text: str) -> int:
 
 
 def read_reviews(args: argparse.Namespace) -> "Reviews":
-    from tf_nli.corpus import review_files
+    from tf_nli.tables import reviews as review_files
 
     return review_files.read_reviews(
         args.files,

@@ -65,10 +65,10 @@ def run(args: argparse.Namespace) -> None:
         run_senteval(args)
         return
 
-    from tf_nli.corpus.query_files import gather_queries
     from tf_nli.datasets.sources import load_sources
     from tf_nli.evaluation.histograms import check_figure
     from tf_nli.evaluation.plan import Plan
+    from tf_nli.questions.files import gather_queries
 
     if args.histogram is not None:
         check_figure(args.histogram, [*args.data, *args.queries])

@@ -33,8 +33,8 @@ def run(args: argparse.Namespace) -> None:
         raise UserError("--labels sharpen queries; give those too, with -q or --queries")
 
     from tf_nli import api
-    from tf_nli.corpus.labels import as_labels
-    from tf_nli.corpus.query_files import gather_queries
+    from tf_nli.questions.files import gather_queries
+    from tf_nli.questions.labels import as_labels
     from tf_nli.serving.folder import check_folder
 
     queries = gather_queries(args.query, args.queries) if args.query or args.queries else None

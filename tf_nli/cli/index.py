@@ -20,7 +20,8 @@ def run(args: argparse.Namespace) -> None:
     if args.clear and args.files:
         raise UserError("--clear empties the whole index, not one file's part; give it no FILE")
 
-    from tf_nli.corpus import index, terminal
+    from tf_nli.index import vectors as index
+    from tf_nli.reports import terminal
 
     if args.clear:
         print(f"Freed {_size(index.clear(args.index))}")
@@ -30,7 +31,9 @@ def run(args: argparse.Namespace) -> None:
 
         from tf_nli import api
 
-        corpus = reviews.corpus(api.load(args.model), args.index)
+        corpus = api.load(args.model).index(
+            reviews.table.frame, index=args.index, **reviews.named()
+        )
         print(
             f"Rows: {len(corpus):,}; distinct passages: {corpus.distinct:,}; "
             f"newly encoded: {corpus.encoded:,}"

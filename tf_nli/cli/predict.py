@@ -32,8 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from tf_nli.corpus import outputs, terminal
-    from tf_nli.corpus.pairs import read_pairs
+    from tf_nli.reports import outputs, terminal
+    from tf_nli.reports.pairs import read_pairs
     from tf_nli.tables import write_table
 
     paths = [] if args.output is None else [args.output]

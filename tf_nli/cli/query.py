@@ -62,10 +62,12 @@ def run(args: argparse.Namespace) -> None:
     if asked and Path(args.ask).resolve() in [Path(path).resolve() for path in args.output or "-"]:
         raise UserError(f"--ask and the answers would both go to {args.ask}; name another file")
 
-    from tf_nli.corpus import asking, outputs, terminal
-    from tf_nli.corpus.groups import group_rows
-    from tf_nli.corpus.labels import as_labels, check_replaceable
-    from tf_nli.corpus.query_files import gather_queries
+    from tf_nli.analysis import asking
+    from tf_nli.analysis.groups import group_rows
+    from tf_nli.questions.files import gather_queries
+    from tf_nli.questions.labels import as_labels, check_replaceable
+    from tf_nli.reports import outputs, terminal
+    from tf_nli.reports.words import words_for
 
     queries = gather_queries(args.query, args.queries)
     labels = as_labels(args.labels, queries)
@@ -83,11 +85,11 @@ def run(args: argparse.Namespace) -> None:
 
     from tf_nli import api
 
-    corpus = reviews.corpus(api.load(args.model), args.index)
+    corpus = api.load(args.model).index(reviews.table.frame, index=args.index, **reviews.named())
     answers = corpus.query(queries, args.combine, labels)
     if labels:
         log.info("Answers used: %d", sum(map(len, labels.values())))
-    title = reviews.title(args.language)
+    title = words_for(args.language).title(reviews.table.source, len(corpus), reviews.total)
     for path in args.output:
         outputs.write(answers, path, groups, args.language, title, args.excel_csv)
     for path in asked:

@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
     prefer_onednn(Settings(fine_tune="all") if "fine_tune" in space else settings)
     pairs, validation = read_data(args)
 
-    from tf_nli.corpus.terminal import show
+    from tf_nli.reports.terminal import show
     from tf_nli.training.journal import format_table
     from tf_nli.training.space import Space
     from tf_nli.training.tuning import tune

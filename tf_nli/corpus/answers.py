@@ -8,19 +8,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from tf_nli.analysis import asking
+from tf_nli.analysis.groups import By, count, group_rows
 from tf_nli.classes import CLASSES, ENTAILMENT
-from tf_nli.corpus import asking, outputs, terminal
-from tf_nli.corpus.columns import add_columns
-from tf_nli.corpus.groups import By, count, group_rows
-from tf_nli.corpus.index import Vectors
-from tf_nli.corpus.labels import COLUMNS, check_replaceable
 from tf_nli.corpus.layout import SILENT, Layout
-from tf_nli.corpus.queries import tidy
-from tf_nli.corpus.query_files import write_queries
-from tf_nli.corpus.rules import Integers
 from tf_nli.errors import UserError
+from tf_nli.index.vectors import Vectors
 from tf_nli.interfaces import Floats
+from tf_nli.questions.files import write_queries
+from tf_nli.questions.labels import COLUMNS, check_replaceable
+from tf_nli.questions.queries import tidy
+from tf_nli.reports import outputs, terminal
+from tf_nli.scoring.rules import Integers
 from tf_nli.tables import write_table
+from tf_nli.tables.columns import add_columns
 
 FIELDS = ("label", *CLASSES, "evidence")
 

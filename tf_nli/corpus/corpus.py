@@ -9,18 +9,19 @@ import numpy as np
 import pandas as pd
 
 from tf_nli.classes import NEUTRAL
-from tf_nli.corpus import correction, rules
 from tf_nli.corpus.answers import Answer, Answers
-from tf_nli.corpus.columns import Names, as_names, choose_columns
-from tf_nli.corpus.index import Index
-from tf_nli.corpus.labels import LabelsLike, as_labels
 from tf_nli.corpus.layout import SILENT, Layout
-from tf_nli.corpus.queries import QueriesLike
-from tf_nli.corpus.query_files import load_queries
 from tf_nli.errors import UserError
+from tf_nli.index.vectors import Index
 from tf_nli.interfaces import Floats, VectorModel
 from tf_nli.progress import progress
+from tf_nli.questions.files import load_queries
+from tf_nli.questions.labels import LabelsLike, as_labels
+from tf_nli.questions.queries import QueriesLike
+from tf_nli.scoring import rules
+from tf_nli.scoring import sharpening as correction
 from tf_nli.tables import Table
+from tf_nli.tables.columns import Names, as_names, choose_columns
 from tf_nli.texts import as_texts
 
 log = logging.getLogger(__name__)

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tf_nli.corpus.framing import Role, framed
-from tf_nli.corpus.passages import split
-from tf_nli.corpus.spans import pieces
+from tf_nli.index.spans import pieces
+from tf_nli.passages.framing import Role, framed
+from tf_nli.passages.sentences import split
 from tf_nli.tables import match_key
 from tf_nli.texts import as_texts
 

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tf_nli.classes import CLASSES
-from tf_nli.corpus.index import Index
 from tf_nli.datasets.unlabelled import TextPairs
 from tf_nli.errors import UserError
+from tf_nli.index.vectors import Index
 from tf_nli.interfaces import Floats
 from tf_nli.tables.cells import listing
 

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from tf_nli.backend import keras
-from tf_nli.corpus.index import Index, Vectors
 from tf_nli.datasets import Pairs
 from tf_nli.distillation.cross_encoder import CrossEncoder
 from tf_nli.distillation.imitation import Imitation, Targets
@@ -17,6 +16,7 @@ from tf_nli.distillation.lesson import Lesson
 from tf_nli.distillation.teachers import look_up
 from tf_nli.errors import UserError
 from tf_nli.heads import Head, head_kind
+from tf_nli.index.vectors import Index, Vectors
 from tf_nli.interfaces import Floats
 from tf_nli.models.runtime import Runtime
 from tf_nli.models.storage import load_model, save_model

@@ -7,12 +7,12 @@ import numpy as np
 
 from tf_nli.classes import CLASSES, ENTAILMENT
 from tf_nli.corpus.corpus import Corpus
-from tf_nli.corpus.index import Index
-from tf_nli.corpus.queries import as_queries
 from tf_nli.datasets import Absita
 from tf_nli.evaluation import metrics
 from tf_nli.evaluation.pairs import IndexFolder
+from tf_nli.index.vectors import Index
 from tf_nli.interfaces import Floats, VectorModel
+from tf_nli.questions.queries import as_queries
 
 Queries = Mapping[str, str | Sequence[str]]
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tf_nli.classes import CLASSES, NEUTRAL
-from tf_nli.corpus.index import Index
 from tf_nli.datasets import Pairs
 from tf_nli.errors import UserError
 from tf_nli.evaluation import metrics
+from tf_nli.index.vectors import Index
 from tf_nli.interfaces import Floats, VectorModel
 
 IndexFolder = str | Path | None

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tf_nli.corpus.corpus import Corpus
-from tf_nli.corpus.queries import as_queries
 from tf_nli.datasets import Absita
 from tf_nli.errors import UserError
 from tf_nli.evaluation import metrics
 from tf_nli.evaluation.aspects import Queries
 from tf_nli.evaluation.pairs import IndexFolder
 from tf_nli.interfaces import VectorModel
+from tf_nli.questions.queries import as_queries
 
 THESIS_TASKS = {
     "topic": "Parlo di pulizia",

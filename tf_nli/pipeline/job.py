@@ -9,16 +9,16 @@ from dataclasses import asdict, dataclass, field
 from apache_beam.io.filesystem import BeamIOError, FileMetadata
 from apache_beam.io.filesystems import FileSystems
 
-from tf_nli.corpus.columns import Names, choose_columns
-from tf_nli.corpus.framing import Role
-from tf_nli.corpus.labels import Labels
-from tf_nli.corpus.rules import Combine
 from tf_nli.errors import UserError
 from tf_nli.models.manifest import read_manifest
+from tf_nli.passages.framing import Role
 from tf_nli.pipeline import shards
 from tf_nli.pipeline.cells import holds_text, read_texts
 from tf_nli.presets import model_folder
+from tf_nli.questions.labels import Labels
+from tf_nli.scoring.rules import Combine
 from tf_nli.tables import Table
+from tf_nli.tables.columns import Names, choose_columns
 
 CLAIM, REJECTED, SUCCESS = "_JOB", "_rejected", "_SUCCESS"
 _SAMPLE = 1000  # Rows from which the text column is found.

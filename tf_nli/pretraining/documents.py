@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from tf_nli.corpus.passages import split
-from tf_nli.corpus.review_files import read_reviews
+from tf_nli.passages.sentences import split
 from tf_nli.tables import ReadOptions
+from tf_nli.tables.reviews import read_reviews
 
 Document = tuple[str, ...]
 

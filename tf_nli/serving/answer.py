@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from tf_nli.backend import tf
-from tf_nli.corpus import rules_graph
-from tf_nli.corpus.correction import SHORTEST, learn
-from tf_nli.corpus.labels import Labels
-from tf_nli.corpus.passages_graph import split_in_graph
-from tf_nli.corpus.queries import Queries
 from tf_nli.layers.base import Tensor
+from tf_nli.passages.graph import split_in_graph
+from tf_nli.questions.labels import Labels
+from tf_nli.questions.queries import Queries
+from tf_nli.scoring import rules_graph
+from tf_nli.scoring.sharpening import SHORTEST, learn
 from tf_nli.serving.network import Network, as_utf8
 from tf_nli.serving.signatures import Outputs, labelled, signature, strings
 from tf_nli.tables.cells import KEY_LENGTH, match_key

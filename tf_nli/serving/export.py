@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from tf_nli.corpus.labels import LabelsLike, as_labels
-from tf_nli.corpus.queries import QueriesLike
-from tf_nli.corpus.query_files import load_queries
-from tf_nli.corpus.rules import check_combine
 from tf_nli.errors import UserError
 from tf_nli.models.runtime import Runtime
+from tf_nli.questions.files import load_queries
+from tf_nli.questions.labels import LabelsLike, as_labels
+from tf_nli.questions.queries import QueriesLike
+from tf_nli.scoring.rules import check_combine
 from tf_nli.serving.answer import answer_signature
 from tf_nli.serving.folder import add_version, check_folder, model_name
 from tf_nli.serving.network import Network

@@ -5,8 +5,8 @@ from typing import Any
 
 from tf_nli.backend import tf
 from tf_nli.classes import CLASSES, NEUTRAL
-from tf_nli.corpus.passages_rules import SPACES
 from tf_nli.layers.base import Tensor
+from tf_nli.passages.patterns import SPACES
 from tf_nli.serving.network import Network
 
 Outputs = dict[str, Tensor]

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 from sklearn.preprocessing import StandardScaler, normalize
 
-from tf_nli.corpus.index import Index
 from tf_nli.evaluation import metrics
 from tf_nli.evaluation.pairs import IndexFolder
 from tf_nli.evaluation.senteval import probes, retrieval
@@ -16,6 +15,7 @@ from tf_nli.evaluation.senteval.report import SentEvalReport, TaskScore, average
 from tf_nli.evaluation.senteval.rows import Rows
 from tf_nli.evaluation.senteval.suite import Splits, Suite, read_suite
 from tf_nli.evaluation.senteval.tasks import QUICK, Protocol, Task
+from tf_nli.index.vectors import Index
 from tf_nli.interfaces import Floats, VectorEncoder
 
 log = logging.getLogger(__name__)

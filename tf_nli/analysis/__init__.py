@@ -1,0 +1,1 @@
+"""What needs the whole file: groups, shares and themes."""

@@ -1,0 +1,1 @@
+"""Statements, a user's answers to them, and their files."""

@@ -1,0 +1,1 @@
+"""From vectors and a question to each row's answer."""
