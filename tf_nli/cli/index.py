@@ -31,7 +31,8 @@ def run(args: argparse.Namespace) -> None:
 
         from tf_nli import api
 
-        corpus = api.load(args.model).index(
+        model = api.load(args.model)
+        corpus = model.index(
             reviews.table.frame, index=args.index, **reviews.named()
         )
         print(

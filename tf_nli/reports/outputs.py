@@ -52,9 +52,9 @@ def write(
     if kind == "xlsx":
         workbook.write(answers, path, groups, words)
     elif kind == "html":
-        from tf_nli.corpus import report  # Spares every other run the import of Jinja.
+        from tf_nli.reports import html  # Spares every other run the import of Jinja.
 
-        report.write(answers, path, groups, words, title)
+        html.write(answers, path, groups, words, title)
     else:
         write_table(answers.to_frame(), path, excel_csv=excel_csv and kind == "csv")
     if str(path) != "-":
