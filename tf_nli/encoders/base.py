@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tf_nli.backend import keras
 from tf_nli.encoders import load_encoder
-from tf_nli.encoders.source import Source
+from tf_nli.encoders.source import Source, no_clauses
 from tf_nli.encoders.tokenizers import Tokenizer
 from tf_nli.errors import UserError
 from tf_nli.layers.base import Shape, Tensor
@@ -56,6 +56,20 @@ class TextEncoder(keras.layers.Layer):
     def token_states(self, inputs: Tensor, training: bool = False) -> Tensor:
         """(batch, length, token_width) float32 states before the pooling, and zeros for padding."""
         raise UserError(f"the encoder {self.source.name} has no state for each token; use another")
+
+    def encode_clauses(self, passages: Tensor) -> Tensor:
+        """Vectors from ragged (passages, clauses) strings, in one batch. Needs tensorflow-text.
+
+        Each passage runs once. It gives its own vector and then, if it has several clauses, the
+        mean state of each.
+        """
+        if not self.tokenizer:
+            raise no_clauses(self.source)
+        return self.embed_spans(*self.tokenizer.join_clauses_in_graph(passages))
+
+    def embed_spans(self, ids: Tensor, spans: Tensor, training: bool = False) -> Tensor:
+        """A vector for each of `spans`, which are as `Tokenizer.join_clauses` gives them."""
+        raise no_clauses(self.source)
 
     def directional_states(self, inputs: Tensor, training: bool = False) -> tuple[Tensor, Tensor]:
         """A language model's top states, each (batch, length, direction_width).

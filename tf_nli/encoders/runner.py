@@ -81,3 +81,27 @@ class Runner:
 
         on_every_core(run, groups)
         return vectors
+
+    @cached_property
+    def _embed_spans(self) -> Any:
+        function = tf.function(lambda *inputs: self.encoder.embed_spans(*inputs), autograph=False)
+        ids, spans = tf.TensorSpec((None, None), tf.int32), tf.TensorSpec((None, 3), tf.int32)
+        return function.get_concrete_function(ids, spans)
+
+    def encode_clauses(self, passages: Sequence[Sequence[str]]) -> Floats:
+        """For each passage its vector and then, if it has several clauses, one for each."""
+        embed = self._embed_spans  # Which refuses an encoder that has no such vectors.
+        assert self.encoder.tokenizer
+        rows, spans = self.encoder.tokenizer.join_clauses(passages)
+        vectors = np.empty((len(spans), self.dimension), np.float32)
+        bounds = np.searchsorted(spans[:, 0], np.arange(len(rows) + 1))
+
+        def run(batch: NDArray[np.intp]) -> None:
+            chosen = np.concatenate([np.arange(bounds[i], bounds[i + 1]) for i in batch])
+            local = spans[chosen]
+            local[:, 0] = np.repeat(np.arange(len(batch)), bounds[batch + 1] - bounds[batch])
+            ids = pad([rows[i] for i in batch])
+            vectors[chosen] = embed(tf.constant(ids), tf.constant(local)).numpy()
+
+        on_every_core(run, list(batches([len(row) for row in rows], self.budget)))
+        return vectors

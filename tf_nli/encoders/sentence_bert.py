@@ -8,12 +8,12 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from tf_nli.backend import keras
+from tf_nli.backend import keras, tf
 from tf_nli.encoders.base import TextEncoder
 from tf_nli.encoders.checkpoint import Architecture
 from tf_nli.encoders.download import FILES
 from tf_nli.encoders.pretrained import WORDS, Pretrained, identity
-from tf_nli.encoders.source import Source
+from tf_nli.encoders.source import Source, no_clauses
 from tf_nli.encoders.tokenizers import Tokenizer, tokenizer_from_config
 from tf_nli.encoders.transformer import top_states, transformer
 from tf_nli.layers.base import Tensor, serializable
@@ -57,6 +57,17 @@ class SentenceBert(TextEncoder):
 
     def token_states(self, inputs: Tensor, training: bool = False) -> Tensor:
         return top_states(self.network, inputs)
+
+    def embed_spans(self, ids: Tensor, spans: Tensor, training: bool = False) -> Tensor:
+        if self.architecture.pooling != ("mean",):
+            raise no_clauses(self.source)
+        states = tf.reshape(self.token_states(ids, training), (-1, self.dimension))
+        first = spans[:, 0] * tf.shape(ids)[1]
+        places = tf.ragged.range(first + spans[:, 1], first + spans[:, 2])
+        means = tf.math.unsorted_segment_mean(
+            tf.gather(states, places.values), places.value_rowids(), places.nrows()
+        )
+        return tf.math.l2_normalize(means, -1) if self.architecture.normalize else means
 
     @property
     def word_table(self) -> keras.Variable:

@@ -5,6 +5,8 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from tf_nli.errors import UserError
+
 
 @dataclass(frozen=True)
 class Source:
@@ -26,3 +28,10 @@ def fingerprint(identity: Any, precision: str, changes: str) -> str:
     """A digest of all that shapes a vector. Indexes are kept under it."""
     facts = json.dumps([identity, precision, changes], sort_keys=True)
     return hashlib.sha256(facts.encode()).hexdigest()
+
+
+def no_clauses(source: Source) -> UserError:
+    return UserError(
+        f"the encoder {source.name} gives no vectors for clauses; use a Sentence-BERT encoder with "
+        "mean pooling"
+    )

@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from tf_nli.formulas.transformer import Tensor
 
 PADDING = -1
 Ids = NDArray[np.int32]
+Spans = NDArray[np.int32]  # (n, 3): a text's number, then a start and a stop among its tokens.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,47 @@ class Tokenizer(ABC):
             np.array([first, *ids[: self.limit - 2], last], np.int32) for ids in self._safe(texts)
         ]
 
+    def join_clauses(self, passages: Sequence[Sequence[str]]) -> tuple[list[Ids], Spans]:
+        """Each passage's ids, from its clauses tokenised alone, and the spans to pool.
+
+        A passage has a span for the whole and then, if it has several clauses, one for each. A
+        clause that is left with no tokens takes the whole's.
+        """
+        pieces = iter(self._safe([clause for clauses in passages for clause in clauses]))
+        (first, last), rows, spans = self.ends, [], []
+        for number, clauses in enumerate(passages):
+            ids, bounds = [first], [1]
+            for _ in clauses:
+                ids += next(pieces)[: self.limit - 1 - len(ids)]
+                bounds.append(len(ids))
+            rows.append(np.array([*ids, last], np.int32))
+            spans.append(whole := (number, 0, len(ids) + 1))
+            if len(clauses) > 1:
+                spans += [(number, a, b) if a < b else whole for a, b in pairwise(bounds)]
+        return rows, np.array(spans, np.int32).reshape(-1, 3)
+
+    def join_clauses_in_graph(self, passages: Tensor) -> tuple[Tensor, Tensor]:
+        """The same from ragged (passages, clauses) strings, with the ids padded."""
+        from tf_nli.backend import tf
+
+        passages = passages.with_row_splits_dtype(tf.int64)
+        texts = tf.strings.unicode_transcode(passages.flat_values, "UTF-8", "UTF-8")
+        pieces = tf.cast(self.pieces_in_graph(texts), tf.int32)
+        joined = passages.with_values(pieces).merge_dims(1, 2)[:, : self.limit - 2]
+        owner, lengths = passages.value_rowids(), joined.row_lengths() + 2
+        before = tf.gather(pieces.row_splits, tf.gather(passages.row_starts(), owner))
+        start, stop = (
+            1 + tf.minimum(bound - before, self.limit - 2)
+            for bound in (pieces.row_starts(), pieces.row_limits())
+        )
+        wholes = tf.stack([tf.range(passages.nrows()), tf.zeros_like(lengths), lengths], 1)
+        parts = tf.stack([owner, start, stop], 1)
+        parts = tf.where((start < stop)[:, None], parts, tf.gather(wholes, owner))
+        several = tf.gather(passages.row_lengths(), owner) > 1
+        spans = tf.concat([wholes, tf.boolean_mask(parts, several)], 0)
+        order = tf.argsort(spans[:, 0], stable=True)
+        return self._closed(joined), tf.cast(tf.gather(spans, order), tf.int32)
+
     def too_long(self, texts: Sequence[str]) -> NDArray[np.bool_]:
         return np.array([len(ids) > self.limit - 2 for ids in self._safe(texts)], bool)
 
@@ -76,8 +119,13 @@ class Tokenizer(ABC):
             )
             return tf.ensure_shape(ids, (None, None))
         texts = tf.strings.unicode_transcode(texts, "UTF-8", "UTF-8")
-        pieces = tf.cast(self.pieces_in_graph(texts)[:, : self.limit - 2], tf.int32)
-        first, last = (tf.fill((tf.size(texts), 1), end) for end in self.ends)
+        return self._closed(tf.cast(self.pieces_in_graph(texts)[:, : self.limit - 2], tf.int32))
+
+    def _closed(self, pieces: Tensor) -> Tensor:
+        """Ragged ids between the two ends, padded."""
+        from tf_nli.backend import tf
+
+        first, last = (tf.fill((pieces.nrows(), 1), end) for end in self.ends)
         return tf.concat([first, pieces, last], axis=1).to_tensor(PADDING)
 
     def get_config(self) -> dict[str, Any]:

@@ -117,6 +117,10 @@ class QuickRuntime:
             return np.stack([self._light(ids) for ids in self._pretrained.tokenizer(texts)])
         return self._keras.encode(texts)
 
+    def encode_clauses(self, passages: Sequence[Sequence[str]]) -> Floats:
+        """For each passage its vector and then, if it has several clauses, one for each."""
+        return self._keras.encode_clauses(passages)
+
     def compare(self, premises: Floats, hypotheses: Floats) -> Floats:
         found = self._folded(premises, hypotheses)
         return found[0] if found else self._keras.compare(premises, hypotheses)

@@ -43,6 +43,9 @@ class Runtime:
     def encode(self, texts: Sequence[str]) -> Floats:
         return self.runner.encode(texts)
 
+    def encode_clauses(self, passages: Sequence[Sequence[str]]) -> Floats:
+        return self.runner.encode_clauses(passages)
+
     def too_long(self, texts: Sequence[str]) -> NDArray[np.bool_]:
         return self.runner.too_long(texts)
 
