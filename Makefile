@@ -1,10 +1,11 @@
 PYTHON ?= python3
+NEWEST_PYTHON ?= python3.14
 VENV ?= .venv
 BIN = $(VENV)/bin
 # The install compiles nothing ahead, so Python must keep what it compiles on first use.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint
+.PHONY: demo test lint wheel-check
 
 demo: $(VENV)/installed
 	$(BIN)/tf-nli query tf_nli/examples/recensioni.csv --queries tf_nli/examples/domande.yaml
@@ -17,6 +18,10 @@ lint: $(VENV)/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# What a new user gets: the wheel, away from this folder, with the newest dependencies it allows.
+wheel-check:
+	.ci/wheel-check $(NEWEST_PYTHON)
 
 $(VENV)/installed: setup.cfg requirements.txt
 	$(PYTHON) -m venv $(VENV)

@@ -11,7 +11,7 @@ import tf_nli
 from benchmarks.review_sets import CROSS_ENCODER
 from tf_nli.encoders import SHORT_NAMES
 from tf_nli.encoders.download import fetch
-from tf_nli.parallel import cores
+from tf_nli.encoders.parallel import cores
 
 Reader = Callable[[list[str]], Any]
 

@@ -7,7 +7,7 @@ import pytest
 
 import tf_nli
 from tests.checkpoints import SENTENCES
-from tf_nli.models.quick import QuickRuntime
+from tf_nli.inference.runtime import InferenceRuntime
 
 A, B, C = SENTENCES[:3]
 
@@ -64,8 +64,10 @@ def test_predict_says_how_many_inputs_it_cut(model, caplog):
 
 
 def test_n_passages_and_q_hypotheses_cost_n_plus_q(model, monkeypatch, tmp_path):
-    seen, encode = [], QuickRuntime.encode
-    monkeypatch.setattr(QuickRuntime, "encode", lambda it, ts: seen.extend(ts) or encode(it, ts))
+    seen, encode = [], InferenceRuntime.encode
+    monkeypatch.setattr(
+        InferenceRuntime, "encode", lambda it, ts: seen.extend(ts) or encode(it, ts)
+    )
     corpus = model.index(SENTENCES * 2, index=tmp_path)
     corpus.query(["prima", "seconda", "terza"])
     assert len(seen) == len(SENTENCES) + 3

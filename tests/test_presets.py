@@ -11,7 +11,6 @@ import pytest
 
 import tf_nli
 from tf_nli.presets import PRESETS, model_folder
-from tf_nli.training.checkpoint import Checkpoint, Progress
 
 EXAMPLES = Path(__file__).parents[1] / "tf_nli/examples"
 
@@ -70,26 +69,14 @@ sys.exit(main() or "torch" in sys.modules)
         assert {row["pulizia:label"] for row in csv.DictReader(file)} >= set(tf_nli.CLASSES)
 
 
-def test_a_users_model_is_not_displaced_by_a_later_presets_name(tmp_path, monkeypatch):
+def test_a_preset_s_name_means_the_preset_and_a_path_means_a_folder(tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
-    shipped = {name: model_folder(name) for name in ("fast", "reviews")}
-    for name in shipped:
-        Path(name).mkdir()
-        Path(name, "model.json").touch()
-    assert model_folder("fast") == Path("fast") != shipped["fast"]
-    assert model_folder("reviews") == shipped["reviews"]
-
-
-def test_a_run_begun_from_version_1_goes_on_under_its_new_name(tmp_path):
-    def checkpoint(model, weights):
-        return Checkpoint(tmp_path / "checkpoint.npz", {"model": model, "encoder weights": weights})
-
-    checkpoint("reviews", "old").write(Progress(step=7), [], [])
-    with pytest.raises(tf_nli.UserError, match="name reviews-1 instead"):
-        checkpoint("reviews", "new").restore([])
-    with pytest.raises(tf_nli.UserError, match="other model"):
-        checkpoint("nli", "old").restore([])
-    assert checkpoint("reviews-1", "old").restore([])[0].step == 7
+    shipped = model_folder("fast")
+    Path("fast").mkdir()
+    Path("fast/model.json").touch()
+    assert model_folder("./fast") == model_folder(Path("fast")) == Path("fast")
+    assert model_folder("fast") == shipped
+    assert "write ./fast" in caplog.text
 
 
 def test_fast_agrees_with_reviews_on_most_of_the_demo(reviews):

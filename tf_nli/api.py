@@ -17,7 +17,7 @@ from tf_nli.texts import as_texts
 
 if TYPE_CHECKING:
     from tf_nli.corpus import Corpus
-    from tf_nli.models.quick import QuickRuntime
+    from tf_nli.inference.runtime import InferenceRuntime
     from tf_nli.models.runtime import Runtime
     from tf_nli.questions.labels import LabelsLike
     from tf_nli.questions.queries import QueriesLike
@@ -36,7 +36,7 @@ class Model:
     """
 
     def __init__(
-        self, runtime: "QuickRuntime | Runtime", name: str, head_warning: str | None = None
+        self, runtime: "InferenceRuntime | Runtime", name: str, head_warning: str | None = None
     ) -> None:
         self._runtime, self.name, self._head_warning = runtime, name, head_warning
 
@@ -160,12 +160,14 @@ class Model:
 
 def load(model: str | Path = DEFAULT) -> Model:
     """A preset by name, or a saved model's folder. The first use downloads its encoder."""
+    from tf_nli.inference.runtime import InferenceRuntime
     from tf_nli.models.manifest import head_warning
-    from tf_nli.models.quick import QuickRuntime
     from tf_nli.models.saved import read_saved
 
     saved = read_saved(model_folder(model))
-    return Model(QuickRuntime(saved), str(model), head_warning(saved.manifest.about, saved.folder))
+    return Model(
+        InferenceRuntime(saved), str(model), head_warning(saved.manifest.about, saved.folder)
+    )
 
 
 def save(network: Any, folder: str | Path) -> None:

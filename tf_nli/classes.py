@@ -1,4 +1,8 @@
-"""The three classes, in the order that every array, file and model uses."""
+"""The three classes, in the order that every array, file and model uses.
+
+>>> CLASSES
+('entailment', 'neutral', 'contradiction')
+"""
 
 CLASSES = ("entailment", "neutral", "contradiction")
 ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)

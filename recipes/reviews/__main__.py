@@ -41,15 +41,15 @@ def build(mix: Mixture, folder: Path, settings: Settings, steps: int) -> None:
     from tf_nli.heads import Head
     from tf_nli.models.runtime import Runtime
     from tf_nli.models.storage import save_model
-    from tf_nli.training import fit, run
+    from tf_nli.training import fit, setup
     from tf_nli.training.checkpoint import CHECKPOINT, Checkpoint
     from tf_nli.training.devices import connect
     from tf_nli.training.feed import custom_feed
     from tf_nli.training.loop import Loop
     from tf_nli.training.step import Step
 
-    run.prepare(folder)
-    (runner, head), devices = run.start(settings), connect("one")
+    setup.check_writable(folder)
+    (runner, head), devices = setup.starting_model(settings), connect("one")
     keras.utils.set_random_seed(settings.seed)
     if head is None:
         head = Head("dense", runner.dimension, settings.head_options)

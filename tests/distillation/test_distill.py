@@ -125,7 +125,7 @@ for teacher in (first, second):
 
 
 def test_a_cross_encoder_scores_each_pair_once():
-    if not find_spec("torch"):
+    if not find_spec("transformers"):
         pytest.skip("needs the torch extra")
     subprocess.run([sys.executable, "-c", CROSS_ENCODER], check=True)
 

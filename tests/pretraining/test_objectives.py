@@ -19,8 +19,8 @@ from tf_nli.pretraining.masking import mask
 from tf_nli.pretraining.run import pretrain
 from tf_nli.pretraining.text import Text
 from tf_nli.tables import ReadOptions
-from tf_nli.training import run
 from tf_nli.training.settings import Settings
+from tf_nli.training.setup import starting_model
 from tf_nli.training.step import Step
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
@@ -164,7 +164,7 @@ def test_masking_has_berts_proportions():
 
 def test_the_softmax_has_only_the_texts_tokens_and_its_sample_is_unbiased(monkeypatch):
     monkeypatch.setattr(softmax, "SAMPLE", 10)
-    runner = run.start(Settings("bow", {"vocabulary": 250_000, "width": 4}))[0]
+    runner = starting_model(Settings("bow", {"vocabulary": 250_000, "width": 4}))[0]
     runner.adapt(SENTENCES)
     text, rng = Text([tuple(SENTENCES)], runner.encoder.tokenizer), np.random.default_rng(0)
     words = softmax.Vocabulary(runner.encoder, text, text)

@@ -20,6 +20,7 @@ from tf_nli.models.storage import load_model, save_model
 from tf_nli.training import run
 from tf_nli.training.hypermodel import HyperModel, keras_tuner
 from tf_nli.training.settings import Settings, resolved
+from tf_nli.training.setup import starting_model
 from tf_nli.training.space import Space
 from tf_nli.training.trainable import trainable_part
 
@@ -47,7 +48,7 @@ def test_an_svm_gets_an_encoder_that_was_trained_first(tmp_path):
     options = {"vocabulary": 40, "width": 8}
     settings = Settings("bow", options, "svm", {"gamma": "scale"}, learning_rate=0.01, epochs=2)
     run.train(PAIRS, tmp_path, settings)
-    start = run.start(resolved(settings))[0].encoder.word_table.numpy()
+    start = starting_model(resolved(settings))[0].encoder.word_table.numpy()
     assert np.abs(np.load(tmp_path / "encoder.npz")["embedding/words"] - start).max() > 0.01
     assert accuracy(tmp_path) > 0.9
 
@@ -60,7 +61,7 @@ def test_part_of_an_untrained_encoder_is_refused():
 @pytest.mark.parametrize("name", ["dynamic-conv", "restricted-transformer", "elmo"])
 def test_a_gradient_reaches_every_weight(name):
     options = {"vocabulary": 40, "units": 16, "layers": 1}
-    encoder = run.start(resolved(Settings(name, options)))[0].encoder
+    encoder = starting_model(resolved(Settings(name, options)))[0].encoder
     with tf.GradientTape() as tape:
         loss = tf.reduce_sum(tf.sin(encoder(tf.constant(TEXTS), training=True)))
     for gradient in map(tf.convert_to_tensor, tape.gradient(loss, encoder.trainable_weights)):

@@ -116,8 +116,10 @@ def test_fixed_settings_leave_the_space_and_options_go_to_the_heads_that_have_th
 
 
 def test_a_search_survives_failures_and_saves_its_best(tune, tmp_path, capfd, monkeypatch):
-    loads, start = [], candidate.start
-    monkeypatch.setattr(candidate, "start", lambda settings: loads.append(1) or start(settings))
+    loads, start = [], candidate.starting_model
+    monkeypatch.setattr(
+        candidate, "starting_model", lambda settings: loads.append(1) or start(settings)
+    )
     (tmp_path / "space.yaml").write_text("head: [dense, conv]\nlearning_rate: [0.02, 1e30]\n")
     fixed = "beta_1: 0.9\nbeta_2: 0.99\nepsilon: 1e-7\nwarmup: 0\nlearning_rate: 5\n"
     options = "{units: [8], dropout: 0, standardize: yes, normalize: no, features: [p, dot]}"
@@ -211,13 +213,13 @@ def test_going_on_from_a_model_copies_its_head(tiny_model):
 
 
 def test_stock_random_search_fine_tunes_from_fresh_weights(tiny_checkpoint, tmp_path, monkeypatch):
-    starts, descend = [], fit.descend
+    starts, fit_by_gradient = [], fit.fit_by_gradient
 
     def spy(model, *rest):
         starts.append([weight.numpy() for weight in model.runner.encoder.weights])
-        return descend(model, *rest)
+        return fit_by_gradient(model, *rest)
 
-    monkeypatch.setattr(fit, "descend", spy)
+    monkeypatch.setattr(fit, "fit_by_gradient", spy)
     hypermodel = HyperModel(
         {"learning_rate": "1e-3..1e-2"}, encoder=tiny_checkpoint, head="dot", fine_tune=1
     )

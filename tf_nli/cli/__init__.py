@@ -61,7 +61,12 @@ class _Formatter(logging.Formatter):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Runs one command and returns its exit status: 2 for a mistake that the user can mend."""
+    """Runs one command and returns its exit status: 2 for a mistake that the user can mend.
+
+    >>> main(["index", "--index", "vectors"])
+    The index is empty
+    0
+    """
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_Formatter())
     logger = logging.getLogger("tf_nli")

@@ -26,7 +26,12 @@ _DETECT = ReadOptions()
 
 @dataclass(frozen=True, eq=False)
 class Absita:
-    """Sentences, their ids as written, and the gold flags by name, as `cleanliness_positive`."""
+    """Sentences, their ids as written, and the gold flags by name, as `cleanliness_positive`.
+
+    >>> absita = Absita(["Stanza pulita"], ["1"], {"cleanliness_positive": np.array([True])})
+    >>> absita.flags("cleanliness_positive").tolist()
+    [True]
+    """
 
     texts: Sequence[str] = field(repr=False)
     ids: Sequence[str] = field(repr=False)
@@ -119,5 +124,8 @@ def table_absita(table: Table) -> Absita:
 
 
 def load_absita(path: str | Path, options: ReadOptions = _DETECT) -> Absita:
-    """Reads the published CSV, or any table with a `sentence` column and such flags."""
+    """Reads the published CSV, or any table with a `sentence` column and such flags.
+
+    >>> load_absita("absita_2018_test.csv").flags("cleanliness_positive")  # doctest: +SKIP
+    """
     return table_absita(read_table(path, options, COLUMNS))

@@ -18,6 +18,9 @@ class Pairs:
     `dropped` counts the rows of the source that had no usable label or text. `groups` holds each
     pair's genre, task or language, with "" where it is unknown. A `two_way` set says only whether
     a pair is an entailment, so there any label but 0 means "not entailment".
+
+    >>> len(Pairs(["Costa poco"] * 2, ["È economico", "È caro"], [0, 2]))
+    2
     """
 
     premises: Sequence[str] = field(repr=False)

@@ -89,6 +89,10 @@ def load_pairs(
         columns: A table's premise, hypothesis and label columns, if their names are unusual.
         by: The column that groups the pairs; otherwise a language, genre or task column.
         data_dir: Where TFDS keeps named sets; otherwise `TFDS_DATA_DIR` or its usual folder.
+
+    >>> from importlib.resources import files
+    >>> len(load_pairs(str(files("tf_nli") / "examples/pairs.csv")))
+    24
     """
     parts = []
     for part in load_sources(

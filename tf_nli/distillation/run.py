@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from tf_nli.backend import keras
 from tf_nli.datasets import Pairs
 from tf_nli.distillation.cross_encoder import CrossEncoder
 from tf_nli.distillation.imitation import Imitation, Targets
@@ -19,12 +18,11 @@ from tf_nli.heads import Head, head_kind
 from tf_nli.index.vectors import Index, Vectors
 from tf_nli.interfaces import Floats
 from tf_nli.models.runtime import Runtime
-from tf_nli.models.storage import load_model, save_model
+from tf_nli.models.storage import load_model
 from tf_nli.presets import model_folder
-from tf_nli.training import fit, run
-from tf_nli.training.checkpoint import CHECKPOINT, Checkpoint
-from tf_nli.training.devices import connect
+from tf_nli.training import fit
 from tf_nli.training.settings import Settings
+from tf_nli.training.setup import Run, head_name
 from tf_nli.training.vectors import encode_pairs
 
 logger = logging.getLogger(__name__)
@@ -41,58 +39,46 @@ def distill(
 ) -> None:
     """Saves the student in `folder`, resuming from the checkpoint there if there is one."""
     settings, lesson = lesson.student(settings), lesson.sampled(settings.sample, settings.seed)
-    kind = run.head_name(settings)
+    kind = head_name(settings)
     if lesson.pairs and head_kind(kind).fit == "svm":
         raise UserError(f"the {kind} head has no gradients, so it cannot be a student")
     if settings.patience and validation is None:
         raise UserError("--patience needs labelled pairs to watch; name them with --validation")
-    devices = connect(settings.devices)
-    run.prepare(folder)
-    with devices.strategy.scope():
-        runner, head = run.start(settings)
+    run = Run(settings, folder, index, [lesson.teacher, lesson.parallel_teacher])
     # Scores of pairs stay float32: their labels identify a checkpoint, and rounding may flip one.
     precision = None if lesson.pairs else settings.precision
-    targets, teachers_head = _teach(lesson, runner.dimension, precision, index)
+    targets, teachers_head = _teach(lesson, run, precision)
     # The labels serve only to tell this run from another.
     labels = np.pad(targets.probabilities.argmax(1), (0, len(lesson.parallel)))
     premises, hypotheses = zip(*lesson.pairs, *lesson.parallel, strict=True)
     rows = Pairs(premises, hypotheses, labels)
-    runner.adapt([*premises, *hypotheses])
-    keras.utils.set_random_seed(settings.seed)
-    with devices.strategy.scope():
-        if teachers_head is not None and not lesson.pairs:
-            # The student's vectors become the teacher's, which only the teacher's head can read.
-            head = Head.from_config(teachers_head.get_config())
-            head.set_weights(teachers_head.get_weights())
-            head.trainable = False
-        new = head is None
-        head = head or Head(kind, runner.dimension, settings.head_options)
-    if new:
-        fit.adapt(runner, head, rows.take(slice(len(lesson.pairs))), settings.seed, index)
     facts: dict[str, Any] = {
         name: getattr(lesson, name)
         for name in ("teacher", "parallel_teacher", "temperature", "parallel_weight")
     } | {"pairs": len(lesson.pairs), "translations": len(lesson.parallel)}
     logger.info("Distilling %d pairs and %d translations", facts["pairs"], facts["translations"])
-    checkpoint = Checkpoint(folder / CHECKPOINT, run.identity(rows, settings, runner) | facts)
+    checkpoint = run.begin(rows, **facts)
+    if teachers_head is not None and not lesson.pairs:
+        # The student's vectors become the teacher's, which only the teacher's head can read.
+        with run.devices.strategy.scope():
+            model = Runtime(run.runner, teachers_head.copy())
+        model.head.trainable = False
+    else:
+        model = run.with_head(kind, rows.take(slice(len(lesson.pairs))))
     loss = Imitation(lesson.temperature, lesson.parallel_weight / _mean_square(targets.vectors))
-    model = Runtime(runner, head)
-    done = fit.descend(model, rows, validation, settings, devices, checkpoint, index, targets, loss)
-    if devices.is_chief:
-        about = facts | {"settings": asdict(settings)} | asdict(done)
-        save_model(runner.encoder, head, folder, about, settings.compress)
-        checkpoint.path.unlink(missing_ok=True)
-        logger.info("Saved the model in %s", folder)
+    done = fit.fit_by_gradient(
+        model, rows, validation, settings, run.devices, checkpoint, index, targets, loss
+    )
+    run.save(model, facts | asdict(done))
 
 
-def _teach(
-    lesson: Lesson, dimension: int, precision: str | None, index: Path | None
-) -> tuple[Targets, Head | None]:
+def _teach(lesson: Lesson, run: Run, precision: str | None) -> tuple[Targets, Head | None]:
     """The targets, and the head that reads their vectors. The teachers' encoders are let go."""
+    dimension, index = run.runner.dimension, run.index
 
     @cache
     def ours(name: str) -> Runtime:
-        return Runtime(*load_model(model_folder(name), precision))
+        return Runtime(*load_model(model_folder(run.presets.locate(name)), precision))
 
     vectors: Vectors | Floats = np.zeros((0, 0), np.float32)
     head = None

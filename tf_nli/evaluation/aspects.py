@@ -59,6 +59,13 @@ def evaluate_aspects(
 
     The baseline ranks whole sentences by their cosine to the wording, or the mean cosine to several
     wordings, using the same model's vectors.
+
+    >>> import tf_nli
+    >>> texts, clean = ["Stanza pulitissima", "Bagno sporco"], np.array([True, False])
+    >>> gold = {"cleanliness_positive": clean}
+    >>> absita = Absita(texts, ["1", "2"], gold)
+    >>> evaluate_aspects(tf_nli.load(), absita, {"cleanliness_positive": "È pulito"}).rows
+    2
     """
     data, wordings = absita.half(half), as_queries(queries)
     gold = {name: data.flags(name) for name in wordings}

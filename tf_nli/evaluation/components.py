@@ -8,7 +8,7 @@ from tf_nli.datasets import Pairs
 from tf_nli.evaluation import metrics
 from tf_nli.evaluation.pairs import IndexFolder, gold_labels, over_pairs
 from tf_nli.interfaces import VectorModel
-from tf_nli.thresholds import best_thresholds
+from tf_nli.training.thresholds import best_thresholds
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,13 @@ class ComponentsReport(metrics.Report):
 def evaluate_components(
     model: VectorModel, pairs: Pairs, index: IndexFolder = None
 ) -> ComponentsReport:
-    """Classifies by each component alone, with its best two thresholds. The head plays no part."""
+    """Classifies by each component alone, with its best two thresholds. The head plays no part.
+
+    >>> import tf_nli
+    >>> pairs = tf_nli.datasets.Pairs(["Costa poco"] * 2, ["È economico", "È caro"], [0, 2])
+    >>> len(evaluate_components(tf_nli.load(), pairs).accuracies)
+    384
+    """
     products = over_pairs(np.multiply, model, pairs, index)
     gold = gold_labels(pairs)
     # A component may fall with entailment as well as rise, so both directions are tried.

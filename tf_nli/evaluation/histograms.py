@@ -17,7 +17,7 @@ from tf_nli.evaluation.pairs import TWO_WAY, IndexFolder, gold_labels, over_pair
 from tf_nli.files import atomic_file
 from tf_nli.interfaces import VectorModel
 from tf_nli.tables import check_output, terminal_safe
-from tf_nli.thresholds import best_thresholds
+from tf_nli.training.thresholds import best_thresholds
 
 _FORMATS = ("png", "svg", "pdf")
 _COLOURS = ("#0072B2", "#999999", "#D55E00")  # Distinct with any kind of colour blindness.
@@ -53,7 +53,12 @@ def plot_histograms(
     title: str = "",
     classes: Sequence[str] = CLASSES,
 ) -> Any:
-    """Saves a PNG, SVG or PDF with a black line at each threshold, and returns the figure."""
+    """Saves a PNG, SVG or PDF with a black line at each threshold, and returns the figure.
+
+    >>> figure = plot_histograms([0.9, 0.1, -0.8], [0, 1, 2], (-0.25, 0.25), "scores.png")
+    >>> Path("scores.png").is_file()
+    True
+    """
     check_figure(path)
     # A bare Figure needs no display, and leaves a notebook's pyplot state alone.
     from matplotlib.figure import Figure
@@ -89,7 +94,13 @@ def plot_scores(
     index: IndexFolder = None,
     best: bool = False,
 ) -> HistogramReport:
-    """Plots `model.score` with the model's own thresholds, or else the best for these pairs."""
+    """Plots `model.score` with the model's own thresholds, or else the best for these pairs.
+
+    >>> import tf_nli
+    >>> pairs = tf_nli.datasets.Pairs(["Costa poco"] * 2, ["È economico", "È caro"], [0, 2])
+    >>> plot_scores(tf_nli.load(), pairs, "scores.png").accuracy
+    1.0
+    """
     check_figure(path)
     scores, gold = over_pairs(model.score, model, pairs, index), gold_labels(pairs)
     own = None if best else getattr(model, "thresholds", None)

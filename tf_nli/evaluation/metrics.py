@@ -3,13 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-
-_Z = NormalDist().inv_cdf(0.975)
+from scipy.stats import binomtest
+from sklearn.metrics import average_precision_score, f1_score
 
 
 def _plain(value: Any) -> Any:
@@ -39,36 +38,22 @@ class Accuracy(Report):
     majority: float
 
 
-def wilson_interval(correct: int, rows: int) -> tuple[float, float]:
-    """Unlike ± two standard errors, it stays honest for few rows and near 0 or 1."""
-    centre = (correct + _Z**2 / 2) / (rows + _Z**2)
-    spread = _Z * math.sqrt(correct * (rows - correct) / rows + _Z**2 / 4) / (rows + _Z**2)
-    return max(centre - spread, 0.0), min(centre + spread, 1.0)
-
-
 def accuracy(gold: NDArray[Any], predicted: NDArray[Any]) -> Accuracy:
     correct, rows = int((gold == predicted).sum()), len(gold)
     commonest = int(np.unique(gold, return_counts=True)[1].max())
-    return Accuracy(rows, correct / rows, wilson_interval(correct, rows), commonest / rows)
+    # Unlike ± two standard errors, Wilson's stays honest for few rows and near 0 or 1.
+    low, high = binomtest(correct, rows).proportion_ci(method="wilson")
+    return Accuracy(rows, correct / rows, (float(low), float(high)), commonest / rows)
 
 
 def f1(gold: NDArray[np.bool_], predicted: NDArray[np.bool_]) -> float | None:
     """Over every cell, so that on a matrix of queries by rows it is micro-F1."""
-    positives = int(gold.sum() + predicted.sum())
-    return 2 * int((gold & predicted).sum()) / positives if positives else None
+    defined = gold.any() or predicted.any()
+    return float(f1_score(gold.ravel(), predicted.ravel())) if defined else None
 
 
 def average_precision(gold: NDArray[np.bool_], scores: ArrayLike) -> float | None:
-    """The mean, over the true rows, of the precision among all rows that score as high or higher.
-
-    This is scikit-learn's definition, without making evaluation depend on scikit-learn.
-    """
-    if not gold.any():
-        return None
-    lowered = -np.asarray(scores)
-    true = np.sort(lowered[gold])
-    found = np.searchsorted(true, true, side="right")
-    return float(np.mean(found / np.searchsorted(np.sort(lowered), true, side="right")))
+    return float(average_precision_score(gold, scores)) if gold.any() else None
 
 
 def mean(values: Sequence[float | None]) -> float | None:

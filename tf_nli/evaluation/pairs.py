@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.metrics import confusion_matrix
 
 from tf_nli.classes import CLASSES, NEUTRAL
 from tf_nli.datasets import Pairs
@@ -65,13 +66,17 @@ def evaluate_pairs(model: VectorModel, pairs: Pairs, index: IndexFolder = None) 
     """Scores the most probable class. On a two-way set, all but entailment count as one class.
 
     `index` is the folder that keeps vectors between runs, by default in the user's cache.
+
+    >>> import tf_nli
+    >>> pairs = tf_nli.datasets.Pairs(["Costa poco"] * 2, ["È economico", "È caro"], [0, 2])
+    >>> evaluate_pairs(tf_nli.load(), pairs).accuracy
+    1.0
     """
     predicted = over_pairs(model.compare, model, pairs, index).argmax(axis=1)
     gold = gold_labels(pairs)
     classes = TWO_WAY if pairs.two_way else CLASSES
     predicted = np.minimum(predicted, len(classes) - 1)
-    confusion = np.zeros((len(classes), len(classes)), int)
-    np.add.at(confusion, (gold, predicted), 1)
+    confusion = confusion_matrix(gold, predicted, labels=range(len(classes)))
     f1 = {name: metrics.f1(gold == c, predicted == c) for c, name in enumerate(classes)}
     members: dict[str, list[int]] = {}
     for row, group in enumerate(pairs.groups or ()):

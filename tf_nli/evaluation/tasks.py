@@ -86,6 +86,13 @@ def evaluate_thesis_tasks(
 
     `tasks` maps `topic`, `aspect` or `general` to wordings; the default is the thesis's one each.
     In the vote any entailment wins, and otherwise the majority does.
+
+    >>> import tf_nli
+    >>> texts, clean = ["Stanza pulitissima", "Bagno sporco"], np.array([True, False])
+    >>> gold = {"cleanliness_positive": clean, "cleanliness_presence": np.array([True, True])}
+    >>> absita = Absita(texts, ["1", "2"], gold)
+    >>> evaluate_thesis_tasks(tf_nli.load(), absita, {"aspect": "È pulito"}).tasks[0].accuracy
+    1.0
     """
     data, wordings = absita.half(half), as_queries(THESIS_TASKS if tasks is None else tasks)
     golds = {task: task_gold(data, task) for task in wordings}

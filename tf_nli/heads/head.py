@@ -40,6 +40,12 @@ class Head(keras.Model):
             if isinstance(layer, Standardize):
                 layer.adapt(keras.Model(self.inputs, layer.input)([u, v]))
 
+    def copy(self) -> "Head":
+        """An equal head with weights of its own."""
+        head = Head.from_config(self.get_config())
+        head.set_weights(self.get_weights())
+        return head
+
     @property
     def thresholds(self) -> Thresholds | None:
         return next((layer for layer in self.layers if isinstance(layer, Thresholds)), None)

@@ -10,6 +10,9 @@ class GeneralizedConvolution(Layer):
     """y[i] = activation(x[i] W[i] + b[i]): a width-1 convolution with weights for each column i.
 
     Maps (batch, columns, input channels) to (batch, columns, `channels`).
+
+    >>> GeneralizedConvolution(2)(keras.ops.ones((5, 384, 4))).shape.as_list()
+    [5, 384, 2]
     """
 
     settings = ("channels", "activation")

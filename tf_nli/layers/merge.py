@@ -3,16 +3,8 @@ from typing import Any
 
 from tf_nli.backend import keras
 from tf_nli.errors import UserError
+from tf_nli.formulas.heads import FEATURES, merge
 from tf_nli.layers.base import Layer, Tensor, serializable
-
-_FEATURES = {
-    "u": lambda u, v: u,
-    "v": lambda u, v: v,
-    "p": lambda u, v: u * v,
-    "d": lambda u, v: u - v,
-    "abs_d": lambda u, v: keras.ops.abs(u - v),
-    "dot": lambda u, v: keras.ops.sum(u * v, axis=-1, keepdims=True),
-}
 
 
 @serializable
@@ -22,6 +14,11 @@ class Merge(Layer):
     Args:
         features: Which of u, v, p, d, abs_d (|u - v|) and dot (Σp) to give, in order.
         stack: Give (batch, dimension, features), in place of the features end to end.
+
+    >>> import numpy as np
+    >>> u, v = np.float32([[1, 2]]), np.float32([[3, 1]])
+    >>> Merge()([u, v]).numpy().tolist()
+    [[3.0, 2.0, -2.0, 1.0]]
     """
 
     settings = ("features", "stack")
@@ -30,11 +27,10 @@ class Merge(Layer):
         self, features: Sequence[str] = ("p", "d"), stack: bool = False, **kwargs: Any
     ) -> None:
         super().__init__(**kwargs)
-        known = [name for name in _FEATURES if not (stack and name == "dot")]
+        known = [name for name in FEATURES if not (stack and name == "dot")]
         if not features or not set(features) <= set(known):
             raise UserError(f"`features` must be some of {', '.join(known)}, not {features!r}")
         self.features, self.stack = tuple(features), stack
 
     def call(self, inputs: Sequence[Tensor]) -> Tensor:
-        parts = [_FEATURES[name](*inputs) for name in self.features]
-        return (keras.ops.stack if self.stack else keras.ops.concatenate)(parts, axis=-1)
+        return merge(keras.ops, self.features, *inputs, stack=self.stack)

@@ -3,6 +3,7 @@ from typing import Any
 
 from tf_nli.backend import keras
 from tf_nli.errors import UserError
+from tf_nli.formulas.heads import threshold_logits
 from tf_nli.layers.base import Layer, Shape, Tensor, serializable
 
 
@@ -12,6 +13,9 @@ class Thresholds(Layer):
 
     The largest is entailment above `high`, contradiction below `low`, and neutral between. All
     three numbers are weights, and the arguments are where they start.
+
+    >>> Thresholds()(keras.ops.array([0.9, 0.0, -0.9])).numpy().argmax(1).tolist()
+    [0, 1, 2]
     """
 
     settings = ("low", "high", "sharpness")
@@ -36,7 +40,4 @@ class Thresholds(Layer):
         self.log_sharpness.assign(math.log(sharpness))
 
     def call(self, score: Tensor) -> Tensor:
-        ops = keras.ops
-        low, high = ops.min(self.cuts), ops.max(self.cuts)  # Training may make them cross.
-        margins = ops.stack([score - high, ops.zeros_like(score), low - score], axis=-1)
-        return margins * ops.exp(self.log_sharpness)
+        return threshold_logits(keras.ops, score, self.cuts, self.log_sharpness)

@@ -26,13 +26,12 @@ def join(encoder: TextEncoder, head: Head, output: Output = "probabilities") -> 
 
 def copy_joined(encoder: TextEncoder, head: Head, fine_tune: bool) -> keras.Model:
     """A network with weights of its own, since training the originals would outdate an index."""
-    new_encoder, new_head = encoder.twin(), Head.from_config(head.get_config())
+    new_encoder = encoder.twin()
     weights = encoder.named_weights()
     for name, weight in new_encoder.named_weights().items():
         weight.assign(weights[name])
-    new_head.set_weights(head.get_weights())
     new_encoder.trainable = fine_tune
-    return join(new_encoder, new_head)
+    return join(new_encoder, head.copy())
 
 
 def parts(network: keras.Model) -> tuple[TextEncoder, Head]:
@@ -65,6 +64,10 @@ def build_model(
         fine_tune: Whether `fit` also trains the encoder. By default, only an untrained one.
         output: (n, 3) "probabilities" or "logits", or the (n,) "score" that `RootLoss` takes.
         texts: Training texts, from which a new encoder takes its words and their frequencies.
+
+    >>> network = build_model("dan", texts=["La camera è pulita", "Era tutto sporco"])
+    >>> network.output.shape
+    (None, 3)
     """
     outputs = ("probabilities", "logits", "score")
     require(output in outputs, "output", " or ".join(outputs), output)

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tf_nli.backend import tf
+from tf_nli.encoders.parallel import on_every_core
 from tf_nli.encoders.runner import Runner
 from tf_nli.errors import UserError
 from tf_nli.heads import Head
 from tf_nli.interfaces import Floats
 from tf_nli.layers.base import Tensor
-from tf_nli.parallel import on_every_core
 
 PAIRS_AT_ONCE = 512  # The convolution head has 100,000 activations a pair.
 
@@ -26,7 +26,7 @@ class Runtime:
 
     @property
     def plain(self) -> "Runtime":
-        """As `QuickRuntime` has it."""
+        """As `InferenceRuntime` has it."""
         return self
 
     @property

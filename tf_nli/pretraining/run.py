@@ -10,23 +10,20 @@ from typing import Any
 
 import numpy as np
 
-from tf_nli.backend import keras
 from tf_nli.datasets import Pairs
 from tf_nli.errors import UserError
-from tf_nli.heads import Head, head_kind
+from tf_nli.heads import head_kind
 from tf_nli.models.manifest import STALE, UNFITTED, head_warning
 from tf_nli.models.runtime import Runtime
-from tf_nli.models.storage import save_model
 from tf_nli.pretraining import plan
 from tf_nli.pretraining.documents import Document
 from tf_nli.pretraining.mixture import HeldOutLoop, MixedStep, Mixture
 from tf_nli.pretraining.text import Text
-from tf_nli.training import fit, run
-from tf_nli.training.checkpoint import CHECKPOINT, Checkpoint
-from tf_nli.training.devices import connect
+from tf_nli.training import fit
 from tf_nli.training.feed import text_feed
 from tf_nli.training.loop import Loop
 from tf_nli.training.settings import Settings
+from tf_nli.training.setup import Run, head_name, split_pairs
 
 logger = logging.getLogger(__name__)
 
@@ -51,35 +48,24 @@ def pretrain(
     training, held = plan.split_text(documents, weights, settings)
     kind = "cosine"
     if pairs is not None:
-        kind, weights = _head_name(pairs, settings), {plan.NLI: 1.0, **weights}
-        pairs = pairs.sample(settings.sample, settings.seed) if settings.sample else pairs
-        if settings.patience and validation is None:
-            pairs, validation = run.hold_out(pairs, settings.seed)
-    labelled, devices = pairs or NO_PAIRS, connect(settings.devices)
-    run.prepare(folder)
+        pairs, validation = split_pairs(pairs, validation, settings)
+        kind, weights = _head_name(settings), {plan.NLI: 1.0, **weights}
+    run, labelled = Run(settings, folder, index), pairs or NO_PAIRS
     logger.info("Training on %d documents, and holding out %d", len(training), len(held))
-    with devices.strategy.scope():
-        runner, head = run.start(settings)
-    encoder, new = runner.encoder, head is None
+    encoder, devices = run.runner.encoder, run.devices
     if plan.MASKED in weights and encoder.mask_id is None:
         raise plan.cannot_serve(settings, plan.MASKED, f"has no mask token; use {plan.QUICK}")
     sentences = [sentence for document in training for sentence in document]
-    runner.adapt([*sentences, *labelled.premises, *labelled.hypotheses])
-    identity = run.identity(labelled, settings, runner)
-    # Within "data", so that a checkpoint from the same pairs without text is refused too.
-    identity["data"] += hashlib.sha256(json.dumps(documents).encode()).hexdigest()
-    checkpoint = Checkpoint(folder / CHECKPOINT, identity | {"objectives": dict(weights)})
-    keras.utils.set_random_seed(settings.seed)
+    digest = hashlib.sha256(json.dumps(documents).encode()).hexdigest()
+    checkpoint = run.begin(labelled, sentences, digest, objectives=dict(weights))
     texts = Text(training, encoder.tokenizer), Text(held, encoder.tokenizer)
     feed = text_feed(encoder, pairs, settings) if pairs else None
+    model = run.with_head(kind, pairs)
     with devices.strategy.scope():
-        head = head or Head(kind, runner.dimension, settings.head_options)
         mixture = Mixture(encoder, weights, *texts, settings, feed)
     if pairs is None:
-        head.trainable = False
-    elif new:
-        fit.adapt(runner, head, pairs, settings.seed, index)
-    model, step = Runtime(runner, head), MixedStep(encoder, head, settings, devices, mixture)
+        model.head.trainable = False
+    step = MixedStep(encoder, model.head, settings, devices, mixture)
     if observe and devices.is_chief:
         observe("before", model)
     before = mixture.held_out_losses()  # The loop has not yet restored any checkpoint.
@@ -94,22 +80,18 @@ def pretrain(
         "documents": len(training),
         "objectives": dict(weights),
         "held_out_loss": _compare(before, mixture.held_out_losses()),
-        "head": "trained on the pairs" if pairs else UNFITTED if new else STALE,
-        "settings": asdict(settings),
+        "head": "trained on the pairs" if pairs else STALE if run.saved_head else UNFITTED,
     }
+    run.save(model, about | asdict(done))
     if devices.is_chief:
-        save_model(encoder, head, folder, about | asdict(done), settings.compress)
-        checkpoint.path.unlink(missing_ok=True)
-        logger.info("Saved the model in %s", folder)
         if warning := head_warning(about, folder):
             logger.warning("%s", warning)
         if observe:
             observe("after", model)
 
 
-def _head_name(pairs: Pairs, settings: Settings) -> str:
-    run.check_pairs(pairs)
-    if head_kind(kind := run.head_name(settings)).fit == "svm":
+def _head_name(settings: Settings) -> str:
+    if head_kind(kind := head_name(settings)).fit == "svm":
         raise UserError(
             f"the {kind} head has no gradients, so it cannot be trained beside an objective; use "
             "another --head, and fit this one afterwards with --model"

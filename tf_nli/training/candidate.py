@@ -19,8 +19,8 @@ from tf_nli.models.changes import apply_changes, changes
 from tf_nli.models.runtime import Runtime
 from tf_nli.training import fit
 from tf_nli.training.devices import connect
-from tf_nli.training.run import check_pairs, hold_out, start
 from tf_nli.training.settings import Settings, resolved
+from tf_nli.training.setup import keeps_head, split_pairs, starting_model
 from tf_nli.training.vectors import encode_pairs
 
 FORMAT_VERSION = 1
@@ -28,10 +28,9 @@ FORMAT_VERSION = 1
 
 def split(pairs: Pairs, validation: Pairs | None, settings: Settings) -> tuple[Pairs, Pairs]:
     """The training and validation pairs, the same for every trial."""
-    check_pairs(pairs)
-    if settings.sample:
-        pairs = pairs.sample(settings.sample, settings.seed)
-    return hold_out(pairs, settings.seed) if validation is None else (pairs, validation)
+    training, held_out = split_pairs(pairs, validation, settings, validated=True)
+    assert held_out is not None
+    return training, held_out
 
 
 @dataclass
@@ -55,7 +54,7 @@ class Candidate:
             held_out = encode_pairs(model.runner, validation, index)
             return fit.accuracy(model, held_out, validation.two_way)
         devices = connect(settings.devices)
-        done = fit.descend(model, pairs, validation, settings, devices, None, index)
+        done = fit.fit_by_gradient(model, pairs, validation, settings, devices, None, index)
         # The loop sees each loss before its update, so it misses a last update that overflows.
         trained = [*model.head.weights, *model.runner.encoder.trainable_weights]
         if not all(np.isfinite(weight.numpy()).all() for weight in trained):
@@ -86,8 +85,9 @@ class Candidate:
                 raise UserError(f"{filepath} was written by a later release; upgrade tf-nli")
             if file.attrs["encoder"] != self.origin:
                 raise UserError(
-                    f"{filepath} was trained on other encoder weights; restore that encoder, or "
-                    "search again in another folder"
+                    f"{filepath} was trained on other encoder weights; restore that encoder (for a "
+                    "preset, give as `model` its folder from the release that searched), or search "
+                    "again in another folder"
                 )
             head, encoder = (
                 {array.attrs["name"]: array[()] for array in file[title].values()}
@@ -117,19 +117,18 @@ class Candidates:
             runner, saved = self._start(replace(settings, head=None, head_options={}))
             # After the encoder, whose loading draws random numbers only the first time.
             keras.utils.set_random_seed(settings.seed)
-            kind = settings.head or (saved.kind if saved else "dense")
-            if saved and kind == saved.kind and not settings.head_options:
-                head, new = Head.from_config(saved.get_config()), False
-                head.set_weights(saved.get_weights())
+            if saved and keeps_head(settings, saved):
+                head, new = saved.copy(), False
             else:
+                kind = settings.head or (saved.kind if saved else "dense")
                 head, new = Head(kind, runner.dimension, settings.head_options), True
         return Candidate(Runtime(runner, head), settings, self._index, new, runner.fingerprint)
 
     def _start(self, settings: Settings) -> tuple[Runner, Head | None]:
         if settings.fine_tune:
-            return start(settings)
+            return starting_model(settings)
         key = repr((settings.encoder, settings.encoder_options))
-        runner, head = self._frozen.get(key) or start(settings)
+        runner, head = self._frozen.get(key) or starting_model(settings)
         runner.encoder.trainable = False
         if not isinstance(runner.encoder, Composed):  # Which a trial adapts to its texts.
             self._frozen[key] = runner, head

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tf_nli.backend import keras
 from tf_nli.errors import UserError
 from tf_nli.files import atomic_file
-from tf_nli.presets import FORMER_NAMES
+from tf_nli.training.kept_presets import KeptPresets
 
 FORMAT_VERSION = 1
 CHECKPOINT = "checkpoint.npz"
@@ -38,6 +38,7 @@ class Checkpoint:
 
     path: Path
     run: dict[str, Any]
+    presets: KeptPresets | None = None
 
     def write(
         self, progress: Progress, state: Sequence[keras.Variable], best: Sequence[NDArray[Any]]
@@ -48,6 +49,9 @@ class Checkpoint:
             return
         arrays |= {f"best_{i}": array for i, array in enumerate(best)}
         facts = {"format_version": FORMAT_VERSION, "run": self.run, "progress": asdict(progress)}
+        if self.presets:
+            self.presets.keep()
+            facts["presets"] = self.presets.digests
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_file(self.path) as temporary, temporary.open("wb") as file:
             np.savez(file, allow_pickle=False, facts=json.dumps(facts), **arrays)
@@ -74,20 +78,13 @@ class Checkpoint:
     def _check(self, facts: dict[str, Any]) -> None:
         if facts["format_version"] > FORMAT_VERSION:
             raise UserError(f"{self.path} was written by a later release; upgrade tf-nli")
-        now = json.loads(json.dumps(self.run))
-        changed = [
-            key
-            for key, value in facts["run"].items()
-            if value not in (now.get(key), FORMER_NAMES.get(str(now.get(key)), now.get(key)))
-        ]
+        then, now = facts["run"], json.loads(json.dumps(self.run))
+        changed = [key for key, value in then.items() if value != now.get(key)]
+        # Another version of a preset changes these two, and has a better remedy.
+        if self.presets and set(changed) <= {"encoder weights", "data"}:
+            self.presets.check(facts.get("presets"))
         if changed:
-            used = facts["run"].values()
-            hints = [
-                f" (if it began before {name} was retrained, name {earlier} instead)"
-                for earlier, name in FORMER_NAMES.items()
-                if name in used
-            ]
             raise UserError(
-                f"{self.path} belongs to a run with other {', '.join(changed)}; repeat that run"
-                f"{''.join(hints)}, delete the file, or choose another folder"
+                f"{self.path} belongs to a run with other {', '.join(changed)}; repeat that run, "
+                "delete the file, or choose another folder"
             )

@@ -10,7 +10,6 @@ from tf_nli.encoders.runner import Runner
 from tf_nli.errors import UserError
 from tf_nli.heads import Head, head_kind
 from tf_nli.models.runtime import Runtime
-from tf_nli.thresholds import best_sharpness, best_thresholds
 from tf_nli.training.checkpoint import Checkpoint, Progress
 from tf_nli.training.devices import Devices
 from tf_nli.training.feed import Targets, text_feed, vector_feed
@@ -18,6 +17,7 @@ from tf_nli.training.loop import Loop
 from tf_nli.training.objectives import Objective
 from tf_nli.training.settings import Settings, starts_untrained
 from tf_nli.training.step import Step
+from tf_nli.training.thresholds import best_sharpness, best_thresholds
 from tf_nli.training.vectors import VectorPairs, encode_pairs
 
 ADAPT_PAIRS = 2000
@@ -58,7 +58,7 @@ def fit_thresholds(model: Runtime, pairs: VectorPairs) -> None:
     model.head.thresholds.assign(low, high, best_sharpness(scores, pairs.labels, low, high))
 
 
-def descend(
+def fit_by_gradient(
     model: Runtime,
     pairs: Pairs,
     validation: Pairs | None,

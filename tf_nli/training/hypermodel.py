@@ -26,6 +26,12 @@ class HyperModel(keras_tuner.HyperModel):
         space: Changes to the default space: for each name a list of choices, or "LOW..HIGH".
         index: Where a frozen encoder's vectors are kept; the cache if not given.
         **settings: Those of `tf-nli train`, such as `epochs=3`. One given here is not searched.
+
+    >>> hypermodel = HyperModel({"warmup": "0..0.3"}, encoder="dan", head="dot")
+    >>> hp = keras_tuner.HyperParameters()
+    >>> network = hypermodel.build(hp)
+    >>> 0 <= hp["warmup"] <= 0.3
+    True
     """
 
     def __init__(

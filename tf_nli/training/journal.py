@@ -11,6 +11,7 @@ import pandas as pd
 from tf_nli.errors import UserError
 from tf_nli.files import atomic_file
 from tf_nli.tables import terminal_safe
+from tf_nli.training.kept_presets import KeptPresets
 
 FORMAT_VERSION = 1
 
@@ -25,11 +26,12 @@ class Trial:
 
 
 class Journal:
-    """`search` holds what must be the same for a search to go on."""
+    """`search` holds what must be the same for a search to go on, and `model` is its start."""
 
-    def __init__(self, path: Path, search: dict[str, Any]) -> None:
+    def __init__(self, path: Path, search: dict[str, Any], model: str | None = None) -> None:
         self.path, self._search = path, json.loads(json.dumps(search))
         self.trials: list[Trial] = []
+        self.presets = KeptPresets(path, [model])
         if path.exists():
             self._read()
 
@@ -42,6 +44,8 @@ class Journal:
     def write(self) -> None:
         trials = [asdict(trial) for trial in self.trials]
         content = {"format_version": FORMAT_VERSION, "search": self._search, "trials": trials}
+        self.presets.keep()
+        content["presets"] = self.presets.digests
         with atomic_file(self.path) as temporary:
             temporary.write_text(json.dumps(content, indent=2) + "\n", "utf-8")
 
@@ -65,6 +69,8 @@ class Journal:
                 f"{self.path.parent} holds a search with other {', '.join(changed)}; repeat that "
                 "search, or choose another folder"
             )
+        else:
+            self.presets.check(content.get("presets"))
 
 
 def table(trials: Sequence[Trial], names: Sequence[str]) -> pd.DataFrame:

@@ -14,6 +14,9 @@ class RootLoss(keras.losses.Loss):
 
     Missing by two classes costs 1.41 times a miss by one, not twice. ε keeps the gradient finite
     at zero error, where the bare root is vertical.
+
+    >>> round(float(RootLoss()(keras.ops.array([1.0]), keras.ops.array([-1.0]))), 2)
+    1.41
     """
 
     def __init__(self, epsilon: float = 1e-6, name: str = "root_loss", **kwargs: Any) -> None:

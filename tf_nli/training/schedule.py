@@ -12,6 +12,10 @@ class Warmup(keras.optimizers.schedules.LearningRateSchedule):
     """A rate that rises in a line to `peak` over the first `fraction` of `steps`.
 
     It then falls in a line towards zero, as BERT's does, or stays level if `decay` is false.
+
+    >>> schedule = Warmup(peak=1.0, steps=100)
+    >>> [round(float(schedule(step)), 2) for step in (0, 9, 55)]
+    [0.1, 1.0, 0.5]
     """
 
     def __init__(self, peak: float, steps: int, fraction: float = 0.1, decay: bool = True) -> None:

@@ -12,8 +12,8 @@ from tf_nli.encoders.designs import DESIGNS
 from tf_nli.errors import UserError
 from tf_nli.heads import HEADS, head_kind
 from tf_nli.settings import configure, require
-from tf_nli.training.run import head_name
 from tf_nli.training.settings import Settings
+from tf_nli.training.setup import head_name
 from tf_nli.training.space_syntax import Dimension, Range, parse_space
 
 logger = logging.getLogger(__name__)

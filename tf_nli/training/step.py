@@ -68,11 +68,11 @@ class Step:
 
     def _run_everywhere(self, batches: Any, rate: Tensor) -> Tensor:
         self._adam.learning_rate = rate
-        figures = self._strategy.run(self._descend, (next(batches),))
+        figures = self._strategy.run(self._apply_gradients, (next(batches),))
         self.write_back()
         return self._strategy.reduce("SUM", figures, axis=None)
 
-    def _descend(self, batch: Batch) -> Tensor:
+    def _apply_gradients(self, batch: Batch) -> Tensor:
         gradients, figures = self._gradients(batch)
         self._optimizer.apply(gradients, self.variables)
         return figures

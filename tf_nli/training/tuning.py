@@ -4,7 +4,6 @@ keras-tuner's oracles choose the trials. Their own files are not written atomica
 to a temporary folder, and a resumed search tells a new oracle the results in the journal.
 """
 
-import hashlib
 import json
 import logging
 import shutil
@@ -35,6 +34,7 @@ from tf_nli.tables import write_table
 from tf_nli.training.candidate import Candidate, Candidates, split
 from tf_nli.training.hypermodel import OBJECTIVE
 from tf_nli.training.journal import Journal, Trial, table
+from tf_nli.training.setup import pairs_digest
 from tf_nli.training.space import Space
 from tf_nli.training.space_syntax import Range
 
@@ -62,7 +62,8 @@ def tune(
         raise UserError("every setting is fixed, so there is nothing to search; use 'tf-nli train'")
     pairs, validation = split(pairs, validation, space.base)
     with _claimed(folder):
-        journal = Journal(folder / JOURNAL, _identity(pairs, validation, space, method))
+        identity = _identity(pairs, validation, space, method)
+        journal = Journal(folder / JOURNAL, identity, space.base.model)
         journal.write()
         search = _Search(space, journal, Candidates(index), pairs, validation)
         if journal.trials:
@@ -141,7 +142,7 @@ class _Search:
             logger.info("Trial %d: validation accuracy %.2f%%", number, 100 * accuracy)
 
     def _candidate(self, values: dict[str, Any]) -> Candidate:
-        return self.models.make(self.space.settings(values))
+        return self.models.make(self.journal.presets.located(self.space.settings(values)))
 
     def _weights(self, trial: Trial) -> Path:
         return self.folder / f"trial-{trial.number}.weights.h5"
@@ -220,14 +221,9 @@ def _claimed(folder: Path) -> Iterator[None]:
 
 
 def _identity(pairs: Pairs, validation: Pairs, space: Space, method: str) -> dict[str, Any]:
-    data = hashlib.sha256()
-    for part in (pairs, validation):
-        data.update(part.labels.tobytes())
-        for text in (*part.premises, *part.hypotheses):
-            data.update(text.encode(errors="replace") + b"\0")
     dimensions = {
         name: asdict(values) if isinstance(values, Range) else values
         for name, values in space.dimensions.items()
     }
     fixed = {key: value for key, value in asdict(space.base).items() if key not in _FREE}
-    return {"data": data.hexdigest(), "space": dimensions, "method": method} | fixed
+    return {"data": pairs_digest(pairs, validation), "space": dimensions, "method": method} | fixed

@@ -143,5 +143,8 @@ def evaluate_senteval(
         quick: Use fewer folds, penalties and training rows than SentEval does.
         standardize: Make the probes indifferent to the vectors' scale, which SentEval's are not.
         index: The folder that keeps vectors between runs, by default in the user's cache.
+
+    >>> import tf_nli
+    >>> report = evaluate_senteval(tf_nli.load(), "SentEval", tasks=["MR"])  # doctest: +SKIP
     """
     return score_suite(encoder, read_suite(folder, tasks, quick), standardize, index)

@@ -16,9 +16,9 @@ from tf_nli.encoders.light import LightEncoder
 from tf_nli.encoders.pretrained import WORDS, Pretrained, identity
 from tf_nli.encoders.source import fingerprint
 from tf_nli.formulas import numpy_ops
+from tf_nli.inference.folding import folding
 from tf_nli.interfaces import Floats
 from tf_nli.models.changes import changed
-from tf_nli.models.folded import folding
 from tf_nli.models.saved import Saved, misfits_explained
 from tf_nli.settings import require
 
@@ -43,7 +43,7 @@ def precision() -> str:
     return "mixed_float16" if tf.config.list_physical_devices("GPU") else "float32"
 
 
-class QuickRuntime:
+class InferenceRuntime:
     """Does what `Runtime` does, and leaves to one whatever NumPy cannot do or does slowly."""
 
     def __init__(self, saved: Saved) -> None:

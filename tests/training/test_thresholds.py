@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tf_nli.thresholds import best_sharpness, best_thresholds
+from tf_nli.training.thresholds import best_sharpness, best_thresholds
 
 
 @settings(derandomize=True, deadline=None)

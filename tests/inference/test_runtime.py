@@ -14,8 +14,8 @@ from tests.encoders.test_sentence_bert import TEXTS, with_modules
 from tf_nli.encoders import find_source, load_encoder
 from tf_nli.encoders.runner import Runner
 from tf_nli.heads import Head
+from tf_nli.inference import runtime
 from tf_nli.layers.naming import named_weights
-from tf_nli.models import quick
 from tf_nli.models.runtime import Runtime
 from tf_nli.models.storage import load_model, save_model
 
@@ -52,7 +52,7 @@ def saved(checkpoint, folder, kind="dot", options=None, change=None, **encoder_o
 )
 def test_a_folded_head_equals_the_plain_one(tiny_checkpoint, tmp_path, kind, options, folds):
     model, plain = saved(tiny_checkpoint, tmp_path / "m", kind, options)
-    u = np.random.default_rng(1).normal(size=(quick.ROWS_AT_ONCE + 5, 16)).astype(np.float32)
+    u = np.random.default_rng(1).normal(size=(runtime.ROWS_AT_ONCE + 5, 16)).astype(np.float32)
     u[0] = 0
     for v in u[:3]:
         np.testing.assert_allclose(model.compare(u, v), plain.compare(u, v), atol=1e-4)
@@ -97,7 +97,7 @@ def test_a_loaded_model_outlives_its_folder(tiny_model, tmp_path):
 
 
 def test_tensorflow_starts_only_for_many_new_texts(tiny_model, tmp_path):
-    rows = [f"la camera {number} è bella" for number in range(quick.LIGHT_TEXTS + 1)]
+    rows = [f"la camera {number} è bella" for number in range(runtime.LIGHT_TEXTS + 1)]
 
     def started(count, query):
         (tmp_path / "r.csv").write_text("\n".join(["text", *rows[:count]]), "utf-8")
@@ -118,7 +118,7 @@ print("tensorflow" in sys.modules)
 
 def test_mixed_precision_has_its_own_index_and_stays_out_of_copies(tiny_model, monkeypatch):
     exact = tf_nli.load(tiny_model)
-    monkeypatch.setattr(quick, "_GPU_DRIVERS", (sys.executable,))
+    monkeypatch.setattr(runtime, "_GPU_DRIVERS", (sys.executable,))
     monkeypatch.setattr("tensorflow.config.list_physical_devices", lambda kind: [kind])
     mixed = tf_nli.load(tiny_model)
     assert mixed.fingerprint != exact.fingerprint
