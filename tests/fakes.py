@@ -5,11 +5,14 @@ import zlib
 
 import numpy as np
 
+from tf_nli.models.reading import Reading
+
 
 class WordModel:
     """Entails when a text has every word of the hypothesis, or contradicts if it also has "non"."""
 
     dimension = 256
+    reading = Reading()
     fingerprint = "0123456789abcdef" * 4
 
     def __init__(self):
@@ -22,6 +25,9 @@ class WordModel:
             for word in re.findall(r"\w+", text.lower()):
                 vector[0 if word == "non" else 1 + zlib.crc32(word.encode()) % 255] = 1
         return vectors
+
+    def encode_clauses(self, passages):
+        return self.encode([t for p in passages for t in ([" ".join(p), *p] if p[1:] else p)])
 
     def too_long(self, texts):
         return np.array([len(text.split()) > 128 for text in texts], bool)

@@ -2,7 +2,7 @@
 
 import importlib
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,10 +18,11 @@ from tf_nli.texts import as_texts
 if TYPE_CHECKING:
     from tf_nli.corpus import Corpus
     from tf_nli.inference.runtime import InferenceRuntime
+    from tf_nli.models.reading import Reading
     from tf_nli.models.runtime import Runtime
     from tf_nli.questions.labels import LabelsLike
     from tf_nli.questions.queries import QueriesLike
-    from tf_nli.scoring.rules import Combine
+    from tf_nli.scoring.decision import Combine
 
 logger = logging.getLogger(__name__)
 
@@ -60,6 +61,11 @@ class Model:
         return self._runtime.fingerprint
 
     @property
+    def reading(self) -> "Reading":
+        """Whether it scores clauses and shared words, and how it allows for a review's length."""
+        return self._runtime.reading
+
+    @property
     def thresholds(self) -> tuple[float, float] | None:
         """Where a scalar head divides its `score` into the classes; None for other heads."""
         return self._runtime.thresholds
@@ -71,7 +77,7 @@ class Model:
         plain = self._runtime.plain
         return copy_joined(plain.runner.encoder, plain.head, fine_tune)
 
-    def index(self, reviews: Iterable[Any], **options: Any) -> "Corpus":
+    def index(self, reviews: Iterable[Any] | Path, **options: Any) -> "Corpus":
         """Encodes the reviews once, ready for any number of queries. `Corpus` has the options."""
         from tf_nli.corpus import Corpus
 
@@ -114,12 +120,19 @@ class Model:
         position = {text: i for i, text in enumerate(distinct)}
         return vectors[[position[text] for text in texts]]
 
+    def encode_clauses(self, passages: Sequence[Sequence[str]]) -> Floats:
+        """For each passage its vector and then, if it has several clauses, one for each."""
+        return self._runtime.encode_clauses(passages)
+
     def too_long(self, texts: Iterable[Any]) -> NDArray[np.bool_]:
         """Which texts the encoder reads only the start of."""
         return self._runtime.too_long(as_texts(texts))
 
     def compare(self, premises: Floats, hypotheses: Floats) -> Floats:
-        """(n, 3) probabilities from vectors: n premises, and n hypotheses or one for all."""
+        """(n, 3) probabilities from vectors: n premises, and n hypotheses or one for all.
+
+        Vectors hold neither clauses nor spelling, so prefer `predict` where you have the texts.
+        """
         self._warn_of_head()
         return self._runtime.compare(premises, hypotheses)
 
@@ -130,6 +143,8 @@ class Model:
 
     def predict(self, premises: Iterable[Any], hypotheses: Iterable[Any]) -> Floats:
         """(n, 3) probabilities, NaN for a pair that lacks a text. A bare string pairs with all."""
+        from tf_nli.scoring.pairs import score_pairs
+
         left, right = as_texts(premises, "premises"), as_texts(hypotheses, "hypotheses")
         if isinstance(hypotheses, str):
             if not hypotheses.strip():
@@ -154,7 +169,7 @@ class Model:
                 len(texts),
             )
         probabilities = np.full((len(left), 3), np.nan, np.float32)
-        probabilities[whole] = self.compare(*np.split(self.encode(texts), 2))
+        probabilities[whole] = score_pairs(self, texts[: len(whole)], texts[len(whole) :])
         return probabilities
 
 

@@ -1,10 +1,13 @@
 """What corpora and benchmarks need of a model, stated without importing TensorFlow."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from tf_nli.models.reading import Reading
 
 Floats = NDArray[np.float32]
 
@@ -28,7 +31,10 @@ class VectorEncoder(Protocol):
 
 
 class VectorModel(VectorEncoder, Protocol):
-    """An encoder and a head."""
+    """An encoder and a head. One that reads clauses also has `encode_clauses`."""
+
+    @property
+    def reading(self) -> "Reading": ...
 
     def compare(self, premises: Floats, hypotheses: Floats) -> Floats:
         """(n, 3) probabilities. `hypotheses` is (n, dimension), or one (dimension,) for all."""

@@ -1,11 +1,29 @@
 """Turning what a Python caller passes as texts into a list of strings."""
 
 import numbers
+import os
+import re
 import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tf_nli.errors import UserError
+
+_FILE_NAME = re.compile(r"[^\n]*\S\.(csv|tsv|txt|xlsx?|xlsm|ods|jsonl?|ndjson|parquet|gz)", re.I)
+
+
+def names_file(value: object) -> bool:
+    """A Path, or a string that ends as a table's name does, whether or not the file exists."""
+    return isinstance(value, os.PathLike) or (
+        isinstance(value, str) and bool(_FILE_NAME.fullmatch(value))
+    )
+
+
+def as_paths(values: Any) -> list[Any]:
+    """The files that `values` names, if it is a file's name or a list of nothing else."""
+    several = values if isinstance(values, list | tuple) else [values]
+    existing = isinstance(values, str) and os.path.isfile(values)  # noqa: PTH113
+    return list(several) if existing or all(map(names_file, several)) else []
 
 
 def as_texts(values: Any, name: str = "texts") -> list[str]:

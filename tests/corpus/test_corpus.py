@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from tests.fakes import WordModel
 from tf_nli.classes import CLASSES
 from tf_nli.corpus import Corpus
-from tf_nli.corpus import corpus as corpus_module
 from tf_nli.errors import UserError
 from tf_nli.index import spans
 from tf_nli.index import vectors as index
+from tf_nli.scoring import scorer
 
 REVIEWS = ["Camera pulita. Bella vista.", "Camera non pulita.", "Bella vista.", "Letto comodo"]
 
@@ -68,7 +68,7 @@ def test_chunks_bound_what_the_head_sees(monkeypatch):
             sizes.append(len(premises))
             return super().compare(premises, hypotheses)
 
-    monkeypatch.setattr(corpus_module, "CHUNK", 3)
+    monkeypatch.setattr(scorer, "CHUNK", 3)
     chunked = Corpus(Watched(), REVIEWS).query("camera pulita").probabilities()
     np.testing.assert_array_equal(chunked, whole)
     assert sizes == [3, 1]
@@ -152,17 +152,26 @@ def test_mistakes(reviews, options, message):
         ask(reviews, **options)
 
 
-def test_wordings_are_averaged_or_vote():
+def test_wordings_find_what_any_of_them_finds():
     query = {"q": ["camera pulita", "letto comodo", "wifi lento"]}
     each = [ask(["Letto comodo"], wording).probabilities() for wording in query["q"]]
-    np.testing.assert_allclose(ask(["Letto comodo"], query).probabilities(), np.mean(each, 0), 1e-6)
+    np.testing.assert_allclose(ask(["Letto comodo"], query).probabilities(), each[1], atol=1e-3)
     voted = ask(["Bella vista. Letto comodo"], query, "vote")
     assert (voted.labels()[0], voted.evidence()[0]) == ("entailment", "Letto comodo")
 
 
-def test_a_hypothesis_that_is_cut_is_reported(caplog):
-    ask(REVIEWS, "a " * 200)
-    assert "only the start" in caplog.text
+def test_a_hypothesis_that_would_be_cut_is_refused():
+    with pytest.raises(UserError, match="too long"):
+        ask(REVIEWS, "a " * 200)
+
+
+@pytest.mark.parametrize("wrap", [str, lambda path: path, lambda path: [str(path)]])
+def test_a_path_is_read_as_a_file(tmp_path, wrap):
+    path = tmp_path / "file.tsv"
+    with pytest.raises(UserError, match=r"file\.tsv"):
+        ask(wrap(path))
+    path.write_text("id\ttext\n1\tCamera pulita\n2\tLetto duro\n")
+    assert ask(wrap(path), "camera pulita").labels().tolist() == ["entailment", "neutral"]
 
 
 def test_scores_that_are_not_numbers_are_refused():

@@ -3,52 +3,65 @@ import pytest
 
 from tests.fakes import WordModel
 from tf_nli.corpus import Corpus
-from tf_nli.passages.framing import FRAMES, framed
-
-
-@pytest.mark.parametrize("role", ["praise", "complaint"])
-@pytest.mark.parametrize(
-    "passage",
-    [
-        *("niente", "Nulla.", "NOTHING!", "n/a", "N.D.", "-", "Nessuna", "Niente di particolare"),
-        *("Assolutamente nulla da segnalare", "Non c'è niente che non mi è piaciuto", "No"),
-        *("nothing to complain about", "Nessun problema"),
-    ],
-)
-def test_nothing_to_say(passage, role):
-    assert framed(passage, role) is None
-    assert framed(passage, "text") == passage
-
-
-@pytest.mark.parametrize("passage", ["colazione", "Il wifi", "tutto", "la posizione e il letto"])
-def test_a_bare_subject_takes_the_meaning_of_its_column(passage):
-    assert len({passage, framed(passage, "praise"), framed(passage, "complaint")}) == 3
-
-
-@pytest.mark.parametrize("passage", ["niente parcheggio", "No wifi", "Nessuno alla reception"])
-def test_a_lack_is_still_read(passage):
-    assert passage.lower() in framed(passage, "complaint").lower()
+from tf_nli.passages.layout import Layout
+from tf_nli.passages.non_answers import declines_column, is_non_answer
 
 
 @pytest.mark.parametrize(
     "passage",
     [
-        *("Niente, ottimo hotel", "Tutto perfetto!", "Mi è piaciuto tutto"),
-        "Devo dire che la colazione invece è stata una bella sorpresa per tutti noi",
+        *("Nulla.", "NOTHING!", "n/a", "N.D.", "n.a.", "-", "???", "Nessuna", "No", "xxx", "nan"),
+        *("Niente di particolare", "Assolutamente nulla da segnalare", "Non so proprio cosa dire"),
+        *("I have no idea", "nothing else to add", "Not applicable", "(blank)", "No response"),
+        *("Rien à signaler", "Keine Angabe", "Ich weiß nicht", "Sin comentarios", "Geen idee"),
     ],
 )
-def test_a_passage_with_its_own_verdict_is_read_as_it_is(passage):
-    assert framed(passage, "complaint") == passage
+def test_nothing_to_say(passage):
+    assert is_non_answer(passage) and declines_column(passage)
+
+
+@pytest.mark.parametrize(
+    "passage",
+    ["niente parcheggio", "No wifi", "Non mi è piaciuto niente", "Non risponde", "👍", "10", "Ok"],
+)
+def test_a_lack_or_a_verdict_is_an_answer(passage):
+    assert not is_non_answer(passage) and not declines_column(passage)
+
+
+@pytest.mark.parametrize("passage", ["Nessun problema", "nothing to complain about"])
+def test_having_no_fault_to_find_is_an_opinion_except_under_a_heading(passage):
+    assert declines_column(passage) and not is_non_answer(passage)
+
+
+def test_a_non_answer_is_silent_alone_and_read_among_other_sentences(tmp_path):
+    texts = ["Nessuna risposta.", "Ho scritto tre volte. Nessuna risposta."]
+    answers = Corpus(WordModel(), texts, index=tmp_path).query("nessuna risposta")
+    assert answers.labels().tolist() == ["neutral", "entailment"]
+    assert answers.evidence().tolist() == ["Nessuna risposta."] * 2
+
+
+def test_only_a_short_passage_with_no_verdict_of_its_own_takes_its_columns():
+    long = "Devo dire che la colazione invece è stata una bella sorpresa per tutti noi"
+    cells = ["colazione.", "Tutto pulito", long]
+    layout = Layout([(cells, "complaint")], judged=lambda texts: ["pulito" in t for t in texts])
+    assert layout.distinct == ["colazione: molto deludente", "Tutto pulito", long]
 
 
 def test_the_frame_is_encoded_and_the_cell_is_the_evidence(tmp_path):
     frame = pd.DataFrame(
         {"pro": ["colazione", "vista", None], "contro": ["Nulla", "colazione", "-"]}
     )
-    model = WordModel()
-    corpus = Corpus(model, frame, praise="pro", complaint="contro", index=tmp_path)
-    assert len(model.encoded) == 3
-    answers = corpus.query(FRAMES["complaint"].format("colazione"))
+    corpus = Corpus(WordModel(), frame, praise="pro", complaint="contro", index=tmp_path)
+    answers = corpus.query("colazione: molto deludente")
     assert (answers.labels() == "entailment").tolist() == [False, True, False]
     assert answers.evidence().tolist() == ["colazione", "colazione", "-"]
     assert answers.probabilities()[2].tolist() == [0, 1, 0]
+
+
+def test_an_answered_row_is_found_however_a_model_framed_it():
+    layout = Layout(
+        [(["colazione", "", "Vista."], "praise"), (["", "colazione", "bagno"], "complaint")]
+    )
+    assert layout.rows_of("colazione: molto deludente") == [1]
+    assert layout.rows_of("colazione") == [0, 1]
+    assert layout.rows_of("Vista.\nbagno: molto deludente") == layout.rows_of(layout.text(2)) == [2]

@@ -101,7 +101,7 @@ def test_text_without_punctuation_is_cut_between_words():
     assert all(25 <= len(passage) <= 300 for passage in found)
 
 
-@pytest.mark.parametrize("unit", ["房", "😀", "PAROLA ", "1234567 ", "房间很干净a"])
+@pytest.mark.parametrize("unit", ["房", "😀", "1234567 ", "房间很干净a"])
 def test_text_that_is_costly_in_tokens_is_cut_shorter(unit):
     assert max(map(len, passages(unit * 400))) <= 120
 

@@ -38,10 +38,10 @@ def matches(answers):
 @pytest.mark.parametrize("combine", ["mean", "vote"])
 def test_answers_teach_the_unanswered_rows_with_no_encoding(corpus, combine):
     assert matches(corpus.query(QUERY)) == ["sporca" in text for text in ROOMS]
-    encoded = list(corpus._model.encoded)
+    encoded = list(corpus._scorer.model.encoded)
     answers = corpus.query(QUERY, combine, labels=given(ROOMS[:15]))
     assert matches(answers) == ["grande" not in text for text in ROOMS]
-    assert corpus._model.encoded == encoded
+    assert corpus._scorer.model.encoded == encoded
     np.testing.assert_allclose(answers.probabilities().sum(1), 1, atol=1e-6)
 
 
@@ -98,7 +98,7 @@ def test_a_row_of_several_columns_is_asked_about_as_it_is_read(tmp_path):
     model = Unsure()
     corpus = Corpus(model, frame, text="titolo", complaint="contro", index=tmp_path)
     asked = corpus.query(QUERY).worth_asking().sort_index()
-    assert asked["text"].tolist() == ["Mah\ncamera: molto deludente", "Bello"]
+    assert asked["text"].tolist() == ["Mah\n\ncamera: molto deludente", "Bello"]
     encoded = len(model.encoded)
     assert matches(corpus.query(QUERY, labels=asked.assign(match="yes"))) == [True, True]
     assert len(model.encoded) == encoded

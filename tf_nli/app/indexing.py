@@ -3,16 +3,15 @@
 import logging
 import threading
 import time
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from tf_nli.corpus import Corpus
 from tf_nli.errors import UserError
-from tf_nli.interfaces import Floats, VectorModel
+from tf_nli.index.vectors import Index
+from tf_nli.interfaces import VectorModel
 
 log = logging.getLogger(__name__)
 
@@ -26,22 +25,19 @@ class _StoppedError(Exception):
 class Indexing:
     """`corpus` is the largest sample that is ready, and in the end the whole table.
 
-    To the corpus it also stands in for the model, which lets it count texts and stop between
-    blocks of them. The index keeps every block, so `start` goes on from where `stop` left off.
+    The index keeps every block of texts, so `start` goes on from where `stop` left off.
     """
 
     def __init__(
         self, model: VectorModel, frame: pd.DataFrame, columns: list[str], index: str | Path | None
     ) -> None:
-        self._model, self._frame, self.columns, self._index = model, frame, columns, index
+        self._model, self._frame, self.columns = model, frame, columns
+        self._index, self._counted_at = Index(model, index, self._count), 0.0
         self._order = np.random.default_rng(0).permutation(len(frame))
         self._thread, self._stopping = threading.Thread(), threading.Event()
         self._encoded, self._rate = 0, 0.0  # Texts since the last sample, and texts a second.
         self.corpus: Corpus | None = None
         self.error: str | None = None
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._model, name)
 
     @property
     def running(self) -> bool:
@@ -78,24 +74,23 @@ class Indexing:
         if self.running:
             self._thread.join(seconds)
 
-    def encode(self, texts: Sequence[str]) -> Floats:
-        if threading.current_thread() is not self._thread:
-            return self._model.encode(texts)
+    def _count(self, texts: int) -> None:
+        if threading.current_thread() is not self._thread:  # A question's own texts.
+            return
+        now = time.monotonic()
+        rate, self._counted_at = texts / max(now - self._counted_at, 1e-6), now
+        self._rate += (rate - self._rate) * (0.1 if self._rate else 1)
+        self._encoded += texts
         if self._stopping.is_set():
             raise _StoppedError
-        started = time.monotonic()
-        vectors = self._model.encode(texts)
-        rate = len(texts) / max(time.monotonic() - started, 1e-6)
-        self._rate += (rate - self._rate) * (0.1 if self._rate else 1)
-        self._encoded += len(texts)
-        return vectors
 
     def _work(self) -> None:
         try:
             while not self.complete and not self._stopping.is_set():
                 rows = np.sort(self._order[: max(FIRST_ROWS, GROWTH * self.ready)])
                 sample = self._frame.iloc[rows]
-                corpus = Corpus(self, sample, text=self.columns, index=self._index)
+                self._counted_at = time.monotonic()
+                corpus = Corpus(self._model, sample, text=self.columns, index=self._index)
                 self.corpus, self._encoded = corpus, 0
         except _StoppedError:
             pass

@@ -32,9 +32,7 @@ def run(args: argparse.Namespace) -> None:
         from tf_nli import api
 
         model = api.load(args.model)
-        corpus = model.index(
-            reviews.table.frame, index=args.index, **reviews.named()
-        )
+        corpus = model.index(reviews.table.frame, index=args.index, **reviews.named())
         print(
             f"Rows: {len(corpus):,}; distinct passages: {corpus.distinct:,}; "
             f"newly encoded: {corpus.encoded:,}"

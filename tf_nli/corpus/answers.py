@@ -1,42 +1,27 @@
 """What a corpus said to some queries."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from tf_nli.analysis import asking
 from tf_nli.analysis.groups import By, count, group_rows
 from tf_nli.classes import CLASSES, ENTAILMENT
-from tf_nli.corpus.layout import SILENT, Layout
 from tf_nli.errors import UserError
-from tf_nli.index.vectors import Vectors
 from tf_nli.interfaces import Floats
+from tf_nli.passages.layout import SILENT, Layout
 from tf_nli.questions.files import write_queries
 from tf_nli.questions.labels import COLUMNS, check_replaceable
 from tf_nli.questions.queries import tidy
 from tf_nli.reports import outputs, terminal
-from tf_nli.scoring.rules import Integers
+from tf_nli.scoring.rows import Answer
+from tf_nli.scoring.scorer import Scorer
 from tf_nli.tables import write_table
 from tf_nli.tables.columns import add_columns
 
 FIELDS = ("label", *CLASSES, "evidence")
-
-
-@dataclass(frozen=True)
-class Answer:
-    """One query's answer, at 16 bytes a row. A row with no text has NaN and passage -1."""
-
-    wordings: tuple[str, ...]
-    probabilities: Floats
-    passage: Integers
-    answered: Mapping[str, bool]  # The user's own answers, by text.
-
-    def codes(self) -> NDArray[np.int8]:
-        return np.where(self.passage < 0, -1, self.probabilities.argmax(1)).astype(np.int8)
 
 
 class Answers:
@@ -46,10 +31,10 @@ class Answers:
     """
 
     def __init__(
-        self, reviews: pd.DataFrame, layout: Layout, vectors: Vectors, answers: Mapping[str, Answer]
+        self, reviews: pd.DataFrame, layout: Layout, scorer: Scorer, answers: Mapping[str, Answer]
     ) -> None:
         self._reviews = reviews
-        self._layout, self._vectors = layout, vectors
+        self._layout, self._scorer = layout, scorer
         self._answers = answers
 
     def __len__(self) -> int:
@@ -80,30 +65,34 @@ class Answers:
         return pd.Series(labels, self._reviews.index, name="label")
 
     def evidence(self, name: str | None = None) -> pd.Series:
-        """The passage that decided each row, exactly as written. None for a row with no text."""
-        passage = self._answer(name).passage
-        texts = np.full(len(self), None, object)
-        texts[passage >= 0] = self._layout.passages[passage[passage >= 0]]
+        """The clause or sentence that decided each row, as written; None where it has no text."""
+        texts, rows = np.full(len(self), None, object), self._layout.rows
+        texts[rows] = self._layout.evidence(self._answer(name).position[rows])
         # As objects, all queries share one copy of each passage.
         return pd.Series(texts, self._reviews.index, dtype=object, name="evidence", copy=False)
 
     def clearest(
         self, name: str | None = None, label: str = "entailment", limit: int = 5
     ) -> pd.DataFrame:
-        """The surest distinct passages with a label: `position` (from 0), probability, evidence."""
+        """The surest distinct passages with a label.
+
+        The columns are `position` (from 0), `probability`, `evidence` and its whole `sentence`.
+        """
         if label not in CLASSES:
             raise UserError(f"label is {label!r}; use one of {', '.join(CLASSES)}")
         answer, code = self._answer(name), CLASSES.index(label)
         rows = np.flatnonzero(answer.codes() == code)
-        found: dict[str, tuple[int, float, str]] = {}
+        found: dict[str, tuple[int, float, str, str]] = {}
         for row in rows[np.argsort(-answer.probabilities[rows, code], kind="stable")]:
             if len(found) >= limit:
                 break
-            text = self._layout.passages[answer.passage[row]]
-            example = int(row), float(answer.probabilities[row, code]), text
-            found.setdefault(text.casefold().rstrip(".!"), example)
+            position = answer.position[row : row + 1]
+            text = self._layout.evidence(position)[0]
+            sentence = self._layout.passages[self._layout.passage_at(position)[0]]
+            example = int(row), float(answer.probabilities[row, code]), text, sentence
+            found.setdefault(sentence.casefold().rstrip(".!"), example)
         index = self._reviews.index[[example[0] for example in found.values()]]
-        columns = ["position", "probability", "evidence"]
+        columns = ["position", "probability", "evidence", "sentence"]
         return pd.DataFrame(list(found.values()), index, columns, dtype=object).astype(
             {"position": int, "probability": float}
         )
@@ -164,13 +153,16 @@ class Answers:
         layout, rows, found = self._layout, [], []
         for each in self.names if name is None else [self._name(name)]:
             answer = self._answers[each]
-            vector = layout.vector_of[answer.passage[layout.rows]]
+            vector = layout.vector_of[answer.position[layout.rows]]
             free = (layout.verdicts(answer.answered) == 0) & (vector != SILENT)
             entailment = answer.probabilities[layout.rows[free], ENTAILMENT]
-            chosen = asking.choose(entailment, vector[free], self._vectors.__getitem__, count)
+            chosen = asking.choose(
+                entailment, vector[free], self._scorer.vectors.__getitem__, count
+            )
             for row in layout.rows[free][chosen]:
                 rows.append(row)
-                found.append((each, layout.text(row), None, layout.passages[answer.passage[row]]))
+                evidence = layout.evidence(answer.position[row : row + 1])[0]
+                found.append((each, layout.text(row), None, evidence))
         return pd.DataFrame(found, self._reviews.index[rows], [*COLUMNS, "evidence"], dtype=object)
 
     def save_labels(self, path: str | Path, *, ask: int = 0, excel_csv: bool = False) -> None:

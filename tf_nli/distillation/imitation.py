@@ -6,7 +6,7 @@ import numpy as np
 
 from tf_nli.backend import keras
 from tf_nli.classes import CLASSES
-from tf_nli.index.vectors import Vectors
+from tf_nli.index.sources import Vectors
 from tf_nli.interfaces import Floats
 from tf_nli.layers.base import Tensor
 from tf_nli.training.vectors import Rows

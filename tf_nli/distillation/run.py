@@ -15,7 +15,8 @@ from tf_nli.distillation.lesson import Lesson
 from tf_nli.distillation.teachers import look_up
 from tf_nli.errors import UserError
 from tf_nli.heads import Head, head_kind
-from tf_nli.index.vectors import Index, Vectors
+from tf_nli.index.sources import Vectors
+from tf_nli.index.vectors import Index
 from tf_nli.interfaces import Floats
 from tf_nli.models.runtime import Runtime
 from tf_nli.models.storage import load_model

@@ -58,6 +58,14 @@ def keys_of(texts: Sequence[str]) -> Keys:
     return np.fromiter(digests, ENTRY["key"], len(texts))
 
 
+def with_clause_keys(keys: Keys, counts: Ints) -> Keys:
+    """`counts` keys for each: its own, and then for clause n its own plus n in the first word."""
+    every = np.repeat(keys, counts)
+    numbers = np.arange(len(every)) - np.repeat(np.cumsum(counts) - counts, counts)
+    every.view("<u8")[::2] += numbers.astype(np.uint64)
+    return every
+
+
 def checksums(keys: Keys, vectors: Floats) -> NDArray[np.uint32]:
     """CRC-32 of each key followed by its vector, so that no vector passes for another text's."""
     # As void, a key keeps its trailing zero bytes.

@@ -1,6 +1,7 @@
 """Where a column's passages are, kept beside the index, since splitting a large file is slow."""
 
 import hashlib
+import sys
 import zlib
 from array import array
 from collections.abc import Iterator, Sequence
@@ -13,8 +14,8 @@ from numpy.typing import NDArray
 
 from tf_nli.files import atomic_file
 from tf_nli.index.format import SPANS_FILES
-from tf_nli.passages import patterns as passages_rules
-from tf_nli.passages import sentences as passages
+from tf_nli.passages import patterns
+from tf_nli.passages.layout import Splitter
 from tf_nli.progress import progress
 
 WORTH_KEEPING = 10_000  # Rows.
@@ -22,14 +23,14 @@ MOST_FILES = 16
 Numbers = NDArray[np.int32]  # Each text's count of passages, and then each passage's start and end.
 
 
-def pieces(texts: Sequence[str], folder: Path) -> Iterator[list[str]]:
-    """Each text's passages."""
-    if len(texts) < WORTH_KEEPING:
-        numbers = _split(texts)
+def pieces(texts: Sequence[str], splitter: Splitter, folder: Path | None) -> Iterator[list[str]]:
+    """What `splitter` divides each text into."""
+    if folder is None or len(texts) < WORTH_KEEPING:
+        numbers = _split(texts, splitter)
     else:
-        path = folder / SPANS_FILES.replace("*", _digest(texts))
+        path = folder / SPANS_FILES.replace("*", _digest(texts, splitter))
         kept = _read(path)
-        numbers = _split(texts) if kept is None else kept
+        numbers = _split(texts, splitter) if kept is None else kept
         if kept is None:
             _write(path, numbers)
     spans = zip(*(numbers[len(texts) + side :: 2].tolist() for side in (0, 1)), strict=True)
@@ -37,11 +38,11 @@ def pieces(texts: Sequence[str], folder: Path) -> Iterator[list[str]]:
         yield [text[start:end] for start, end in islice(spans, count)]
 
 
-def _split(texts: Sequence[str]) -> Numbers:
+def _split(texts: Sequence[str], splitter: Splitter) -> Numbers:
     counts, edges = array("i"), array("i")
     with progress(len(texts), "Splitting", "rows") as bar:
         for text in texts:
-            found = passages.split(text)
+            found = splitter(text)
             counts.append(len(found))
             for span in found:
                 edges.extend(span)
@@ -49,10 +50,10 @@ def _split(texts: Sequence[str]) -> Numbers:
     return np.array(counts + edges, "<i4")
 
 
-def _digest(texts: Sequence[str]) -> str:
+def _digest(texts: Sequence[str], splitter: Splitter) -> str:
     """Of the texts and of the code that splits them."""
     digest = hashlib.sha256(np.fromiter(map(len, texts), "<i8").tobytes())
-    for module in (passages, passages_rules):
+    for module in (sys.modules[splitter.__module__], patterns):
         digest.update(Path(str(module.__file__)).read_bytes())
     for start in range(0, len(texts), WORTH_KEEPING):
         digest.update("".join(texts[start : start + WORTH_KEEPING]).encode(errors="surrogatepass"))

@@ -4,20 +4,21 @@ import logging
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tf_nli import files
 from tf_nli.errors import UserError
 from tf_nli.index import format as layout
 from tf_nli.index.format import Ints, Keys
+from tf_nli.index.sources import Vectors, encode_passages
 from tf_nli.index.store import Snapshot, Store, explained, locked
 from tf_nli.interfaces import Floats, VectorEncoder
+from tf_nli.passages.clauses import vector_counts, vector_positions
 from tf_nli.progress import progress
 
 logger = logging.getLogger(__name__)
@@ -30,46 +31,38 @@ _ATTEMPTS = 5  # A second is needed only if the index is cleared or damaged duri
 _ABSENT = -1
 
 
-class Vectors:
-    """One vector for each text given to `Index.add`, read from a mapped file on demand."""
-
-    def __init__(self, stored: Floats, slots: Ints, encoded: int) -> None:
-        self._stored = stored
-        self._slots = slots
-        self.encoded = encoded
-        """How many texts had to be encoded."""
-
-    def __len__(self) -> int:
-        return len(self._slots)
-
-    def __getitem__(self, rows: slice | Sequence[int] | NDArray[np.integer]) -> Floats:
-        """A copy of these rows."""
-        return self._stored.take(self._slots[rows], axis=0)
-
-
 class Index:
-    """The vectors of `model`, kept in `folder` or else in the user's cache."""
+    """The vectors of `model`, kept in `folder` or else in the user's cache.
 
-    def __init__(self, model: VectorEncoder, folder: str | Path | None = None) -> None:
+    `on_commit` is told how many texts each commit held. If it raises, nothing encoded is lost.
+    """
+
+    def __init__(
+        self,
+        model: VectorEncoder,
+        folder: str | Path | None = None,
+        on_commit: Callable[[int], None] = lambda texts: None,
+    ) -> None:
         if not model.fingerprint.isalnum():
             raise ValueError(f"A fingerprint must be a hex digest, not {model.fingerprint!r}.")
         self.folder = _root(folder)
-        self._model = model
+        self._model, self._on_commit = model, on_commit
         self._store = Store(self.folder / model.fingerprint, model.dimension)
 
-    def own_folder(self) -> Path:
+    def spans_folder(self) -> Path:
         """This model's folder, which is made if need be."""
         with explained(self._store.folder), locked(self._store.folder):
             return self._store.folder
 
-    def add(self, texts: Sequence[str]) -> Vectors:
-        """The vectors of `texts`, encoding and saving each distinct text that the index lacks."""
+    def add(self, texts: Sequence[str], clauses: bool = False) -> Vectors:
+        """As `VectorSource.add`. Each distinct text that the index lacks is encoded and saved."""
         if isinstance(texts, str):
             raise TypeError("`texts` must be a sequence of strings, not one string.")
         texts = list(texts)
-        keys, first, inverse = np.unique(
-            layout.keys_of(texts), return_index=True, return_inverse=True
-        )
+        counts = vector_counts(texts) if clauses else np.ones(len(texts), np.int64)
+        every_key = layout.with_clause_keys(layout.keys_of(texts), counts)
+        keys, first, inverse = np.unique(every_key, return_index=True, return_inverse=True)
+        owners = np.repeat(np.arange(len(texts)), counts)[first]
         snapshot = self._store.snapshot()
         slots = self._look_up(snapshot, keys, np.full(len(keys), _ABSENT))
         encoded = 0
@@ -77,7 +70,8 @@ class Index:
             missing = slots == _ABSENT
             if not missing.any():
                 break
-            encoded += self._encode(texts, first[missing], keys[missing], len(snapshot.entries))
+            lacking = [texts[row] for row in np.unique(owners[missing]).tolist()]
+            encoded += self._encode(lacking, clauses, len(snapshot.entries))
             before, snapshot = snapshot, self._store.snapshot()
             if not os.path.samestat(before.file, snapshot.file):
                 slots[:] = _ABSENT
@@ -113,31 +107,35 @@ class Index:
             self._store.withdraw(snapshot, np.array(damaged))
         return slots
 
-    def _encode(self, texts: list[str], rows: Ints, keys: Keys, seen: int) -> int:
-        """Encodes and commits `texts[rows]`, whose `keys` are sorted. Returns how many it did."""
-        blocks = _blocks(np.array([len(texts[row]) for row in rows.tolist()]), rows)
-        waiting = np.ones(len(rows), bool)
+    def _encode(self, texts: list[str], clauses: bool, seen: int) -> int:
+        """Encodes and commits those that no other process does first. Returns how many it did."""
+        counts = vector_counts(texts) if clauses else np.ones(len(texts), np.int64)
+        own = layout.keys_of(texts)
+        keys, order = layout.with_clause_keys(own, counts), np.argsort(own)
+        blocks = _blocks(np.array(list(map(len, texts))))
+        waiting, own = np.ones(len(texts), bool), own[order]
         encoded, at_once = 0, 1
-        with progress(len(rows), "Encoding", "texts") as bar:
+        with progress(len(texts), "Encoding", "texts") as bar:
             while blocks:
                 taken = np.concatenate(blocks[:at_once])
                 del blocks[:at_once]
                 batch = taken[waiting[taken]]
                 if len(batch):
-                    started = time.perf_counter()
-                    vectors = self._vectors([texts[row] for row in rows[batch].tolist()])
-                    theirs, seen = self._store.append(keys[batch], vectors, seen)
-                    waiting[_find(theirs, keys)[1]] = False
+                    started, new = time.perf_counter(), keys[vector_positions(counts, batch)]
+                    vectors = self._vectors([texts[i] for i in batch.tolist()], clauses, len(new))
+                    theirs, seen = self._store.append(new, vectors, seen)
+                    waiting[order[_find(theirs, own)[1]]] = False
                     encoded += len(batch)
                     rate = len(batch) / max(time.perf_counter() - started, 1e-6)
                     fitting = round(rate * COMMIT_SECONDS / BLOCK)
                     at_once = max(1, min(fitting, 2 * at_once, _MOST_BLOCKS))
+                    self._on_commit(len(batch))
                 bar.update(len(taken))
         return encoded
 
-    def _vectors(self, texts: list[str]) -> Floats:
-        vectors = np.asarray(self._model.encode(texts), np.float32)
-        expected = (len(texts), self._model.dimension)
+    def _vectors(self, texts: list[str], clauses: bool, count: int) -> Floats:
+        vectors = np.asarray(encode_passages(self._model, texts, clauses), np.float32)
+        expected = (count, self._model.dimension)
         if vectors.shape != expected:
             raise ValueError(f"The model gave vectors of shape {vectors.shape}, not {expected}.")
         if not np.isfinite(vectors).all():
@@ -157,9 +155,9 @@ def _find(stored: Keys, wanted: Keys) -> tuple[Ints, Ints]:
     return positions, nearest[positions]
 
 
-def _blocks(lengths: Ints, rows: Ints) -> list[Ints]:
+def _blocks(lengths: Ints) -> list[Ints]:
     """Groups of similar length. They are shuffled, or the time left would be far off."""
-    blocks = np.array_split(np.lexsort((rows, lengths)), max(1, len(rows) // BLOCK))
+    blocks = np.array_split(np.argsort(lengths, kind="stable"), max(1, len(lengths) // BLOCK))
     return [blocks[i] for i in np.random.default_rng(0).permutation(len(blocks))]
 
 

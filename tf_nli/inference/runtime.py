@@ -49,7 +49,7 @@ class InferenceRuntime:
     def __init__(self, saved: Saved) -> None:
         self._saved, self._lock = saved, threading.Lock()
         self._built: dict[str, Runtime] = {}
-        self._spent = 0
+        self._spent, self.reading = 0, saved.reading
         transformer = saved.source.kind == "sentence-bert"
         self._precision = precision() if transformer else "float32"
         self._pretrained = Pretrained(saved.source) if transformer else None
@@ -82,7 +82,7 @@ class InferenceRuntime:
                 runner, head = restore(self._saved, encoder)
                 if encoder:
                     runner.use_lanes()
-                self._built[dtype] = Runtime(runner, head)
+                self._built[dtype] = Runtime(runner, head, self.reading)
             return self._built[dtype]
 
     @property

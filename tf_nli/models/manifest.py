@@ -2,15 +2,16 @@
 
 import json
 import shlex
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from tf_nli.classes import CLASSES
 from tf_nli.errors import UserError
 from tf_nli.files import atomic_file, sha256
+from tf_nli.models.reading import NGRAMS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Version 1 has no `reading`, and a model without one is still written as that.
 MANIFEST, HEAD, CHANGES, ENCODER = "model.json", "head.npz", "encoder.npz", "encoder"
 # What `about.head` says after training without pairs. Saved models hold these very words.
 UNFITTED = "the plain cosine with unfitted thresholds, which shows similarity and not entailment"
@@ -23,9 +24,13 @@ class Manifest:
     head: dict[str, Any]
     checksums: dict[str, str]
     about: dict[str, Any]  # Free-form: how the model was made.
+    reading: dict[str, Any] = field(default_factory=dict)
 
     def write(self, folder: Path) -> None:
         content = {"format_version": FORMAT_VERSION, "classes": CLASSES, **asdict(self)}
+        if not self.reading:
+            content["format_version"] = 1
+            del content["reading"]
         with atomic_file(folder / MANIFEST) as temporary:
             temporary.write_text(json.dumps(content, indent=2) + "\n", "utf-8")
 
@@ -57,8 +62,9 @@ def read_manifest(folder: Path) -> Manifest:
             )
         if tuple(content["classes"]) != CLASSES:
             raise damaged(folder, f"its classes are {content['classes']}")
-        manifest = Manifest(*(dict(content[k]) for k in ("encoder", "head", "checksums", "about")))
-        for name in (HEAD, CHANGES):
+        parts = (dict(content[key]) for key in ("encoder", "head", "checksums", "about"))
+        manifest = Manifest(*parts, reading=dict(content.get("reading", {})))  # type: ignore[misc]
+        for name in (HEAD, CHANGES, NGRAMS):
             needed = name == HEAD or name in manifest.checksums
             if needed and sha256(folder / name) != manifest.checksums[name]:
                 raise damaged(folder, f"{name} does not match its checksum")

@@ -14,6 +14,7 @@ from tf_nli.errors import UserError
 from tf_nli.heads import Head
 from tf_nli.interfaces import Floats
 from tf_nli.layers.base import Tensor
+from tf_nli.models.reading import Reading
 
 PAIRS_AT_ONCE = 512  # The convolution head has 100,000 activations a pair.
 
@@ -21,7 +22,8 @@ PAIRS_AT_ONCE = 512  # The convolution head has 100,000 activations a pair.
 class Runtime:
     """The `VectorModel` that corpora and benchmarks use."""
 
-    def __init__(self, runner: Runner, head: Head) -> None:
+    def __init__(self, runner: Runner, head: Head, reading: Reading | None = None) -> None:
+        self.reading = reading or Reading()
         self.runner, self.head, self.dimension = runner, head, runner.dimension
 
     @property

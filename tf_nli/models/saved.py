@@ -11,6 +11,7 @@ from tf_nli.encoders import Source
 from tf_nli.errors import UserError
 from tf_nli.models.changes import Arrays
 from tf_nli.models.manifest import CHANGES, ENCODER, HEAD, Manifest, damaged, read_manifest
+from tf_nli.models.reading import Reading, read_reading
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Saved:
     source: Source
     changes: Arrays
     head: Arrays
+    reading: Reading
 
     @property
     def changes_digest(self) -> str:
@@ -47,4 +49,5 @@ def read_saved(folder: Path) -> Saved:
         if source.local:
             source = replace(source, name=str((folder / ENCODER).resolve()))
         changes = arrays(CHANGES) if CHANGES in manifest.checksums else {}
-        return Saved(folder, manifest, source, changes, arrays(HEAD))
+        reading = read_reading(manifest.reading, folder)
+        return Saved(folder, manifest, source, changes, arrays(HEAD), reading)

@@ -1,6 +1,9 @@
-"""The steps of `passages.split` in core TensorFlow string ops, for an exported model."""
+"""The steps of `split`, `respelled` and `with_clause_breaks` in core TensorFlow string ops."""
+
+from typing import NamedTuple
 
 from tf_nli.backend import tf
+from tf_nli.passages import clauses, non_answers, spelling
 from tf_nli.passages import patterns as rules
 
 
@@ -11,15 +14,54 @@ def split_in_graph(texts: tf.Tensor) -> tf.RaggedTensor:
     count = tf.size(texts, out_type=tf.int64)
 
     # Each step keeps a flat vector of pieces, and beside it the row that each came from.
-    marked = tf.strings.regex_replace(texts, rules.LINE_BREAK, "\n")
-    marked = tf.strings.regex_replace(marked, rules.LOST_BREAK, "\\1\n\\2")
-    lines, rows = _apart(marked, tf.range(count))
+    marked = tf.strings.regex_replace(texts, rules.BOILERPLATE, "\n\n")
+    lines = tf.strings.split(tf.strings.regex_replace(marked, rules.LINE_BREAK, "\n"), "\n")
+    trimmed = _strip(lines.values, rules.SPACES)
+    lines, rows = _join(trimmed, lines.value_rowids(), rules.WRAPS, rules.WRAP_CONTEXT, " ")
+    lines, rows = _apart(tf.strings.regex_replace(lines, rules.LOST_BREAK, "\\1\n\\2"), rows)
     pieces, rows = _sentences(lines, rows)
     pieces = _strip(pieces, rules.SPACES)
     for cut in rules.CUTS:
         pieces, rows = _cut(pieces, rows, cut)
     pieces, rows = _tidy(pieces, rows, count)
     return tf.RaggedTensor.from_value_rowids(pieces, rows, count, validate=False)
+
+
+class Read(NamedTuple):
+    """Passages as `Layout` has them."""
+
+    texts: tf.Tensor  # Respelled, with a line break between clauses.
+    counts: tf.Tensor  # How many vectors each has.
+    silent: tf.Tensor  # Which are non-answers, or blank.
+    written: tf.Tensor  # For each vector, its clause or passage in the writer's own case.
+
+
+def read_in_graph(passages: tf.Tensor, with_clauses: bool) -> Read:
+    passages = tf.strings.unicode_transcode(passages, "UTF-8", "UTF-8", errors="replace")
+    spaced = _strip(tf.strings.regex_replace(passages, spelling.GAP, " "), " ")
+    short = tf.strings.length(spaced, "UTF8_CHAR") <= non_answers.LONGEST
+    lowered = tf.strings.lower(tf.where(short, spaced, ""), "utf-8")
+    silent = short & tf.strings.regex_full_match(lowered, non_answers.NON_ANSWER)
+    divided = _with_clause_breaks(spaced) if with_clauses else spaced
+
+    shouted = tf.strings.regex_full_match(spaced, f".*{spelling.SHOUTED}.*")
+    plain = tf.strings.regex_full_match(spaced, f".*{spelling.PLAIN}.*")
+    rest = tf.strings.lower(tf.strings.regex_replace(divided, "^.", "", False), "utf-8")
+    texts = tf.where(
+        shouted | ~plain, tf.strings.substr(divided, 0, 1, "UTF8_CHAR") + rest, divided
+    )
+
+    several = tf.strings.regex_full_match(divided, "(?s).*\n.*")
+    whole = tf.strings.regex_replace(passages, "\n", " ")
+    lines = tf.where(several, whole + "\n" + divided, whole)
+    written = tf.strings.split(lines, "\n")
+    return Read(texts, written.row_lengths(), silent, written.values)
+
+
+def _with_clause_breaks(passages: tf.Tensor) -> tf.Tensor:
+    # Every match gets a tab. One at the very start of its match is no break.
+    marked = tf.strings.regex_replace(passages, clauses.CLAUSE, "\v\\1\\2\\6\t\\3\\4\\5\\7")
+    return tf.strings.regex_replace(tf.strings.regex_replace(marked, "\v\t?", ""), " ?\t ?", "\n")
 
 
 def _apart(marked: tf.Tensor, owners: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
@@ -31,22 +73,27 @@ def _apart(marked: tf.Tensor, owners: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
 def _sentences(lines: tf.Tensor, rows: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     marked = tf.strings.regex_replace(lines, rules.FRAGMENT, "\\0\n")
     fragments, line = _apart(marked, tf.range(tf.size(lines)))
+    sentences, line = _join(fragments, line, rules.JOINS, rules.CONTEXT, "")
+    return sentences, tf.gather(rows, line)
 
-    lengths = tf.strings.length(fragments, "UTF8_CHAR")
-    context = tf.minimum(lengths, rules.CONTEXT)
-    before = tf.strings.substr(fragments, lengths - context, context, "UTF8_CHAR")
-    after = tf.roll(fragments, -1, 0)  # The last wraps round, but it ends a line anyway.
-    joined = tf.zeros_like(line, tf.bool)
-    for join in rules.JOINS:
+
+def _join(
+    pieces: tf.Tensor, owners: tf.Tensor, joins: tuple[rules.Join, ...], context: int, glue: str
+) -> tuple[tf.Tensor, tf.Tensor]:
+    """Neighbours with one owner become one piece where any of `joins` holds."""
+    lengths = tf.strings.length(pieces, "UTF8_CHAR")
+    shown = tf.minimum(lengths, context)
+    before = tf.strings.substr(pieces, lengths - shown, shown, "UTF8_CHAR")
+    after = tf.roll(pieces, -1, 0)  # The last wraps round, but it ends its owner anyway.
+    joined = tf.zeros_like(owners, tf.bool)
+    for join in joins:
         left = tf.strings.regex_full_match(before, f".*(?:{join.left})")
         joined |= left & tf.strings.regex_full_match(after, f"(?:{join.right}).*")
-    last = tf.concat([line[1:] != line[:-1], [True]], 0)[: tf.size(line)]
-    ends = last | ~joined
+    ends = ~joined | tf.concat([owners[1:] != owners[:-1], [True]], 0)[: tf.size(owners)]
 
-    # One string, parted again. Joining by segment would copy a long sentence once a fragment.
-    whole = tf.strings.reduce_join(fragments + tf.where(ends, "\n", ""))
-    sentences = tf.raw_ops.StringSplit(input=[whole], delimiter="\n", skip_empty=True).values
-    return sentences, tf.gather(rows, tf.boolean_mask(line, ends))
+    # One string, parted again. Joining by segment would copy a long sentence once a piece.
+    whole = tf.strings.reduce_join(pieces + tf.where(ends, "\n", glue))
+    return tf.strings.split(whole, "\n")[:-1], tf.boolean_mask(owners, ends)
 
 
 def _cut(pieces: tf.Tensor, rows: tf.Tensor, cut: rules.Cut) -> tuple[tf.Tensor, tf.Tensor]:

@@ -16,7 +16,7 @@ from tf_nli.pipeline import shards
 from tf_nli.pipeline.cells import holds_text, read_texts
 from tf_nli.presets import model_folder
 from tf_nli.questions.labels import Labels
-from tf_nli.scoring.rules import Combine
+from tf_nli.scoring.decision import Combine
 from tf_nli.tables import Table
 from tf_nli.tables.columns import Names, choose_columns
 

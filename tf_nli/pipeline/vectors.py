@@ -3,29 +3,28 @@
 import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from apache_beam.io.filesystems import FileSystems
 
+from tf_nli.index.format import keys_of, with_clause_keys
+from tf_nli.index.sources import Vectors, encode_passages
 from tf_nli.interfaces import Floats, VectorModel
+from tf_nli.passages.clauses import vector_counts, vector_positions
 from tf_nli.pipeline.shards import Piece, Unreadable, has_shard, opened, write_shard
 
 VERSION = "v1"
 
 
-def _digest(text: str) -> bytes:
-    return hashlib.sha256(text.encode(errors="replace")).digest()[:16]
-
-
-class Remembering:
-    """`model`, except that it takes the vectors that it can from the piece's shard."""
+class ShardVectors:
+    """A `VectorSource` that takes what it can from the piece's shard, and encodes the rest."""
 
     def __init__(self, model: VectorModel, index: str, piece: Piece) -> None:
         self._model = model
         self._folder = FileSystems.join(index, VERSION, model.fingerprint)
-        self._name = f"{_digest(piece.path).hex()}-{piece.rows.start}"
+        digest = hashlib.sha256(piece.path.encode(errors="replace")).hexdigest()
+        self._name = f"{digest[:32]}-{piece.rows.start}"
         self._stored: dict[bytes, Floats] = {}
         self._used: dict[bytes, Floats] = {}
         self.encoded = 0
@@ -37,16 +36,22 @@ class Remembering:
                 vectors = rows.reshape(-1, model.dimension)
                 self._stored = dict(zip(table["key"].to_pylist(), vectors, strict=True))
 
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._model, name)
-
-    def encode(self, texts: Sequence[str]) -> Floats:
-        keys = list(map(_digest, texts))
-        if new := {k: text for k, text in zip(keys, texts, strict=True) if k not in self._stored}:
-            self._stored.update(zip(new, self._model.encode(list(new.values())), strict=True))
-            self.encoded += len(new)
+    def add(self, texts: Sequence[str], clauses: bool = False) -> Vectors:
+        counts = vector_counts(texts) if clauses else np.ones(len(texts), np.int64)
+        keys = with_clause_keys(keys_of(texts), counts).view("V16").tolist()
+        owners = np.repeat(np.arange(len(texts)), counts)
+        lacking = np.unique(owners[[key not in self._stored for key in keys]])
+        if len(lacking):
+            vectors = encode_passages(self._model, [texts[i] for i in lacking], clauses)
+            new = [keys[position] for position in vector_positions(counts, lacking)]
+            self._stored.update(zip(new, vectors, strict=True))
+            self.encoded += len(lacking)
         self._used.update((key, self._stored[key]) for key in keys)
-        return np.stack([self._stored[key] for key in keys])
+        found = np.array([self._stored[key] for key in keys], np.float32)
+        return Vectors(found.reshape(-1, self._model.dimension), np.arange(len(keys)), len(lacking))
+
+    def spans_folder(self) -> None:
+        return None
 
     def save(self) -> None:
         if self.encoded:

@@ -1,9 +1,7 @@
 """What a worker does with one piece. Doing it twice leaves the same files as doing it once."""
 
-import tempfile
 import threading
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,10 +10,11 @@ from apache_beam.metrics import Metrics
 
 from tf_nli import api
 from tf_nli.corpus import Corpus
+from tf_nli.index.sources import Uncached
 from tf_nli.pipeline import shards
 from tf_nli.pipeline.cells import read_texts
 from tf_nli.pipeline.job import REJECTED, Job
-from tf_nli.pipeline.vectors import Remembering
+from tf_nli.pipeline.vectors import ShardVectors
 
 NAMESPACE = "tf_nli"
 _REJECTS = pa.schema([("file", pa.string()), ("row", pa.int64()), ("reason", pa.string())])
@@ -61,27 +60,25 @@ def answer(piece: shards.Piece, job: Job) -> None:
         _set_aside(job, piece.path, piece.name, ((row, str(reason)) for row in piece.rows))
         return
     _set_aside(job, piece.path, piece.name, ((piece.rows[i], reasons[i]) for i in sorted(reasons)))
-    model: Any = _model(job.model)
-    if job.index:
-        model = Remembering(model, job.index, piece)
+    model = _model(job.model)
+    stored = ShardVectors(model, job.index, piece) if job.index else None
     named = {
         role: [name for name in job.roles if job.roles[name] == role]
         for role in ("text", "praise", "complaint")
     }
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        corpus = Corpus(model, frame, **named, index=scratch)
-        _count("passages encoded", model.encoded if job.index else corpus.encoded)
-        if job.index:
-            model.save()
-        if job.queries:
-            found = corpus.query(job.queries, job.combine, job.labels or None).to_frame()
-            # The input's columns stay in Arrow, and so keep their types.
-            table = table.filter(np.isin(np.arange(len(table)), frame.index))
-            new = [name for name in found.columns if name not in frame.columns]
-            table = table.drop_columns([name for name in new if name in table.column_names])
-            for name in new:
-                kind = pa.float32() if found[name].dtype == np.float32 else pa.string()
-                values = pa.array(found[name].astype(object), kind, from_pandas=True)
-                table = table.append_column(name, values)
-            shards.write_shard(table.replace_schema_metadata(), job.output, piece.name)
+    corpus = Corpus(model, frame, **named, index=stored or Uncached(model))
+    _count("passages encoded", corpus.encoded)
+    if stored:
+        stored.save()
+    if job.queries:
+        found = corpus.query(job.queries, job.combine, job.labels or None).to_frame()
+        # The input's columns stay in Arrow, and so keep their types.
+        table = table.filter(np.isin(np.arange(len(table)), frame.index))
+        new = [name for name in found.columns if name not in frame.columns]
+        table = table.drop_columns([name for name in new if name in table.column_names])
+        for name in new:
+            kind = pa.float32() if found[name].dtype == np.float32 else pa.string()
+            values = pa.array(found[name].astype(object), kind, from_pandas=True)
+            table = table.append_column(name, values)
+        shards.write_shard(table.replace_schema_metadata(), job.output, piece.name)
     _count("rows read", len(frame))

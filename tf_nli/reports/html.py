@@ -61,5 +61,5 @@ def _printable(value: Any) -> Any:
 def _examples(answers: "Answers", name: str, label: str, groups: Groups) -> list[Any]:
     return [
         (text, probability, groups.keys[groups.of_row[position]])
-        for _, position, probability, text in answers.clearest(name, label, EXAMPLES).itertuples()
+        for position, probability, _, text in answers.clearest(name, label, EXAMPLES).to_numpy()
     ]

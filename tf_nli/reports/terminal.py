@@ -59,7 +59,7 @@ def describe(
             )
             if label != "neutral":
                 clearest = answers.clearest(name, label, examples)
-                for _, _, probability, text in clearest.itertuples():
+                for _, _, probability, _, text in clearest.itertuples():
                     lines.append(f"      {probability:.2f}  {clip(text, WIDTH - 12)}")
         if groups and breakdown is not None:
             lines += ["", *_table(breakdown, groups, position, words)]

@@ -1,18 +1,21 @@
 """Sharpening a query from a few yes or no answers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from types import ModuleType
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tf_nli.classes import ENTAILMENT
-from tf_nli.interfaces import Floats, VectorModel
-from tf_nli.passages.sentences import split
+from tf_nli.interfaces import Floats
+from tf_nli.passages.layout import SILENT, Layout
+from tf_nli.scoring import numpy_ops
+from tf_nli.scoring.decision import FLOOR, Array, weighted_mean
+from tf_nli.scoring.scorer import Scorer
 
 # The prior's standard deviation along any direction of a unit vector, in logits. The bias has 1.
 SPREAD = 3.5
-FLOOR = 1e-7  # Added to probabilities, so that an answer can move even a certainty.
 SHORTEST = 1e-12
 
 Doubles = NDArray[np.float64]
@@ -25,47 +28,41 @@ class Correction:
     direction: Floats
     bias: float
 
-    def shifts(self, vectors: Floats) -> Floats:
-        lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-        return vectors @ self.direction / np.maximum(lengths, SHORTEST) + np.float32(self.bias)
+    def shifts(self, ops: ModuleType, vectors: Array) -> Array:
+        lengths = ops.maximum(ops.einsum("ij,ij->i", vectors, vectors) ** 0.5, SHORTEST)
+        return ops.einsum("ij,j->i", vectors, self.direction) / lengths + self.bias
 
 
 def unit(vectors: Floats) -> Floats:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), SHORTEST)
 
 
-def shifted(probabilities: Floats, shifts: Floats) -> Floats:
-    """Neutral and contradiction keep their ratio."""
-    logits = np.log(probabilities + np.float32(FLOOR))
-    logits[:, ENTAILMENT] += shifts
-    odds = np.exp(logits - logits.max(1, keepdims=True))
-    return odds / odds.sum(1, keepdims=True)
-
-
 def learn(
-    model: VectorModel,
-    hypotheses: Sequence[Floats],
-    answered: Mapping[str, bool],
-    encode: Callable[[list[str]], Floats],
+    scorer: Scorer, wordings: Sequence[str], answered: Mapping[str, bool]
 ) -> Correction | None:
+    """It depends on the answered texts alone, so it is the same for every file and in an export."""
+    layout = Layout([(list(answered), "text")], scorer.model.reading.clauses)
+    worded = ~layout.non_answers
+    if not worded.any():
+        return None
+    own, vectors = scorer.of(layout.distinct), layout.vector_of[layout.vector_of != SILENT]
+    scores = weighted_mean(numpy_ops, map(own.scores, wordings))[vectors]
+    matches = np.array(list(answered.values()))[layout.rows[worded]]
+    return fit(scores, own.vectors[vectors], layout.counts[worded], matches)
+
+
+def fit(
+    scores: Floats, vectors: Floats, counts: NDArray[np.integer], matches: NDArray[np.bool_]
+) -> Correction:
     """The most probable correction, by logistic regression with a Gaussian prior.
 
-    It depends on the answered texts alone, so it is the same for every file and in an export.
-    A review's odds are the sum of its passages' odds, which lets a yes settle on one passage.
+    A review's odds are the sum of its `counts` vectors' odds, which lets a yes settle on one.
     """
     from scipy.optimize import minimize
     from scipy.special import expit
 
-    reviews = [([text[a:b] for a, b in split(text)], match) for text, match in answered.items()]
-    reviews = [review for review in reviews if review[0]]
-    if not reviews:
-        return None
-    counts = np.array([len(passages) for passages, _ in reviews])
-    starts, matches = np.cumsum(counts) - counts, np.array([match for _, match in reviews])
-    vectors = encode([passage for passages, _ in reviews for passage in passages])
-    scores = np.stack([model.compare(vectors, v) for v in hypotheses]).astype(np.float64).mean(0)
-    scores += FLOOR
-    logits = np.log(scores[:, ENTAILMENT] / (scores.sum(1) - scores[:, ENTAILMENT]))
+    starts, floored = np.cumsum(counts) - counts, scores.astype(np.float64) + FLOOR
+    logits = np.log(floored[:, ENTAILMENT] / (floored.sum(1) - floored[:, ENTAILMENT]))
 
     # People like to mark only the mistakes. Taken for a fair sample, those would turn the query
     # upside down, so the prior tightens when answers against the model outnumber those for it.

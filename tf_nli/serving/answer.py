@@ -9,50 +9,60 @@ from tf_nli.layers.base import Tensor
 from tf_nli.passages.graph import split_in_graph
 from tf_nli.questions.labels import Labels
 from tf_nli.questions.queries import Queries
-from tf_nli.scoring import rules_graph
-from tf_nli.scoring.sharpening import SHORTEST, learn
-from tf_nli.serving.network import Network, as_utf8
+from tf_nli.scoring import graph_ops
+from tf_nli.scoring.decision import answer
+from tf_nli.scoring.graph_ops import Segments
+from tf_nli.scoring.scorer import Scorer
+from tf_nli.scoring.sharpening import learn
+from tf_nli.serving.network import Encoded, Network, as_utf8
 from tf_nli.serving.signatures import Outputs, labelled, signature, strings
 from tf_nli.tables.cells import KEY_LENGTH, match_key
 
 
-def answer_signature(network: Network, queries: Queries, labels: Labels, combine: str) -> Any:
-    model, names = network.model, list(queries)
-    hypotheses = [[model.encode([wording])[0] for wording in queries[name]] for name in names]
-    owners = np.repeat(np.arange(len(names), dtype=np.int32), list(map(len, hypotheses)))
-    columns = owners if combine == "vote" else np.arange(len(names))
-    directions = np.zeros((len(names), model.dimension), np.float32)
-    biases = np.zeros(len(names), np.float32)
-    for number, name in enumerate(names):
-        if found := learn(model, hypotheses[number], labels.get(name, {}), model.encode):
-            directions[number], biases[number] = found.direction, found.bias
+def answer_signature(
+    network: Network, scorer: Scorer, queries: Queries, labels: Labels, combine: str
+) -> Any:
+    names, wordings = list(queries), list(dict.fromkeys(w for q in queries.values() for w in q))
+    vectors = np.stack([scorer.hypothesis(wording) for wording in wordings])
+    corrections = {name: learn(scorer, queries[name], labels[name]) for name in labels}
 
-    def answer(text: Tensor) -> Outputs:
-        count, split = tf.size(text), split_in_graph(text)
-        rows = tf.cast(split.value_rowids(), tf.int32)
-        distinct, places = tf.unique(split.values)
-        u = network.encode(distinct)
-        scores = network.cross(u, tf.constant(np.concatenate(hypotheses)))
-        if combine == "mean":
-            by_wording = tf.transpose(scores, (1, 0, 2))
-            means = tf.math.unsorted_segment_mean(by_wording, owners, len(names))
-            scores = tf.transpose(means, (1, 0, 2))
-        if labels:
-            units = u / tf.maximum(tf.norm(u, axis=1, keepdims=True), SHORTEST)
-            scores = rules_graph.shifted(scores, units @ directions[columns].T + biases[columns])
-        scores = tf.gather(scores, places)
-        if labels:
-            verdicts = tf.gather(_verdicts(text, names, labels), columns, axis=1)
-            scores = rules_graph.obey(scores, rows, count, verdicts)
-        probabilities, chosen = rules_graph.decide(scores, rows, count)
-        if combine == "vote":
-            probabilities, chosen = rules_graph.vote(probabilities, chosen, owners, len(names))
+    def answers(text: Tensor) -> Outputs:
+        passages, reviews = _read_reviews(network, text)
+        asked = network.read(tf.constant(wordings), False)._replace(vectors=tf.constant(vectors))
+        verdicts, found = _verdicts(text, names, labels) if any(labels.values()) else None, []
+        for number, name in enumerate(names):
+            correction = corrections.get(name)
+            shifts = correction and correction.shifts(graph_ops, passages.vectors)
+            found.append(
+                answer(
+                    graph_ops,
+                    (network.scores(passages, asked, wordings.index(w)) for w in queries[name]),
+                    reviews,
+                    combine,
+                    network.reading.length,
+                    None if shifts is None else tf.where(passages.silent, 0.0, shifts),
+                    None if verdicts is None else verdicts[:, number],
+                )
+            )
+        probabilities, positions = (tf.stack(each, 1) for each in zip(*found, strict=True))
         return labelled(tf.ensure_shape(probabilities, (None, len(names), 3))) | {
-            "evidence": tf.gather(tf.concat([split.values, [""]], 0), chosen),
-            "query": tf.tile([names], (count, 1)),  # Every output needs a row a review.
+            "evidence": tf.gather(passages.written, positions),
+            "query": tf.tile([names], (tf.size(text), 1)),  # Every output needs a row a review.
         }
 
-    return signature(answer, text=strings())
+    return signature(answers, text=strings())
+
+
+def _read_reviews(network: Network, texts: Tensor) -> tuple[Encoded, Segments]:
+    """A blank review gets one blank passage."""
+    split = split_in_graph(texts)
+    blanks = tf.cast(split.row_lengths() == 0, tf.int64)
+    filler = tf.RaggedTensor.from_row_lengths(tf.fill([tf.reduce_sum(blanks)], ""), blanks)
+    split = tf.concat([split, filler], 1)
+    passages = network.read(split.values, True)
+    reviews = Segments(Segments(split.row_lengths()).sum(passages.counts))
+    worded = reviews.sum(tf.cast(~passages.silent, tf.int32)) > 0
+    return passages._replace(silent=~reviews.spread(worded)), reviews
 
 
 def _verdicts(texts: Tensor, names: list[str], labels: Labels) -> Tensor:

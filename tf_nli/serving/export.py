@@ -3,11 +3,13 @@
 from pathlib import Path
 
 from tf_nli.errors import UserError
+from tf_nli.index.sources import Uncached
 from tf_nli.models.runtime import Runtime
 from tf_nli.questions.files import load_queries
 from tf_nli.questions.labels import LabelsLike, as_labels
 from tf_nli.questions.queries import QueriesLike
-from tf_nli.scoring.rules import check_combine
+from tf_nli.scoring.decision import check_combine
+from tf_nli.scoring.scorer import Scorer
 from tf_nli.serving.answer import answer_signature
 from tf_nli.serving.folder import add_version, check_folder, model_name
 from tf_nli.serving.network import Network
@@ -34,7 +36,8 @@ def export(
     root.head = [weight.value for weight in model.head.weights]
     signatures = general_signatures(network, batching)
     if asked:
-        signatures["answer"] = answer_signature(network, asked, answered, combine)
+        scorer = Scorer(model, Uncached(model), [])
+        signatures["answer"] = answer_signature(network, scorer, asked, answered, combine)
 
     def write(version: Path) -> None:
         save(root, version, signatures)

@@ -1,14 +1,32 @@
 """An encoder and a head as graph functions that take a request of any size."""
 
 from collections.abc import Callable
+from dataclasses import astuple
+from typing import NamedTuple
 
 from tf_nli.backend import tf
+from tf_nli.classes import NEUTRAL
 from tf_nli.encoders.tokenizers import PADDING
 from tf_nli.layers.base import Tensor
+from tf_nli.models.reading import NgramTable
 from tf_nli.models.runtime import PAIRS_AT_ONCE, Runtime
+from tf_nli.passages.graph import read_in_graph
+from tf_nli.scoring import graph_ops
+from tf_nli.scoring.decision import CERTAIN
+from tf_nli.scoring.overlap import Ngrams, ngrams, pair_cosines, with_overlap
 
 TOKENS_AT_ONCE = 768
 PARTS_AT_ONCE = 8  # The server runs this many parts of a request side by side.
+
+
+class Encoded(NamedTuple):
+    """Texts, with a row in each tensor but `counts` for each of their vectors."""
+
+    counts: Tensor  # Each text's number of vectors.
+    vectors: Tensor
+    silent: Tensor
+    written: Tensor
+    ngrams: Ngrams | None
 
 
 class Network:
@@ -16,18 +34,55 @@ class Network:
 
     def __init__(self, model: Runtime) -> None:
         self.model = model
+        self.reading = reading = model.reading
+        self._table = reading.ngrams and NgramTable(*map(tf.constant, astuple(reading.ngrams)))
         texts, places = tf.TensorSpec((None,), tf.string), tf.TensorSpec((None,), tf.int32)
         vectors = tf.TensorSpec((None, model.dimension))
         self.encode = tf.function(self._encode, input_signature=[texts], autograph=False)
+        self._clauses = tf.function(self._encode_clauses, input_signature=[texts], autograph=False)
         self.compare = tf.function(
             self._compare, input_signature=[vectors, vectors, places, places], autograph=False
         )
 
-    def cross(self, u: Tensor, v: Tensor) -> Tensor:
-        """(n, q, 3) probabilities, of every premise with every hypothesis."""
-        n, q = tf.shape(u)[0], tf.shape(v)[0]
-        left, right = tf.range(n * q) // tf.maximum(q, 1), tf.tile(tf.range(q), [n])
-        return tf.reshape(self.compare(u, v, left, right), (n, q, 3))
+    def read(self, texts: Tensor, premises: bool) -> Encoded:
+        """Only premises have clauses."""
+        clauses = premises and self.reading.clauses
+        read = read_in_graph(texts, clauses)
+        grams = None
+        if self._table:
+            points = tf.strings.unicode_decode(" " + read.written + " ", "UTF-8")
+            grams = ngrams(graph_ops, self._table, points.values, points.row_lengths())
+        vectors = (self._clauses if clauses else self.encode)(read.texts)
+        return Encoded(
+            read.counts, vectors, tf.repeat(read.silent, read.counts), read.written, grams
+        )
+
+    def scores(self, premises: Encoded, hypotheses: Encoded, partners: Tensor) -> Tensor:
+        """Each premise vector against the hypothesis that `partners` numbers, for each or all."""
+        own = tf.range(tf.size(premises.silent))
+        partners = tf.cast(partners, tf.int32) + tf.zeros_like(own)
+        scores = self.compare(premises.vectors, hypotheses.vectors, own, partners)
+        if premises.ngrams and hypotheses.ngrams:
+            cosines = pair_cosines(graph_ops, premises.ngrams, hypotheses.ngrams, partners)
+            scores = with_overlap(graph_ops, scores, cosines, self.reading.overlap)
+        return tf.where(premises.silent[:, None], CERTAIN[NEUTRAL], scores)
+
+    def _encode_clauses(self, passages: Tensor) -> Tensor:
+        """As `_encode`, for passages with a line break between clauses."""
+        encoder = self.model.runner.encoder
+        distinct, places = tf.unique(passages)
+        count = tf.size(distinct)
+        lengths, order = tf.math.top_k(2 + tf.strings.length(distinct) // 4, count)
+        clauses = tf.strings.split(tf.gather(distinct, order), "\n")
+        vectors = in_parts(
+            count,
+            lambda start: TOKENS_AT_ONCE // lengths[start],
+            lambda start, stop: encoder.encode_clauses(clauses[start:stop]),
+            encoder.dimension,
+        )
+        sizes = clauses.row_lengths() + tf.cast(clauses.row_lengths() > 1, tf.int64)
+        by_passage = tf.RaggedTensor.from_row_lengths(vectors, sizes, validate=False)
+        return tf.gather(by_passage, tf.gather(tf.math.invert_permutation(order), places)).values
 
     def _encode(self, texts: Tensor) -> Tensor:
         """Each distinct text once, longest first, in parts that are padded only to their own."""
@@ -46,7 +101,7 @@ class Network:
             return encoder.embed(part[:, : lengths[start]] if encoder.tokenizer else part)
 
         budget = TOKENS_AT_ONCE * encoder.batch_scale
-        vectors = _in_parts(count, lambda start: budget // lengths[start], embed, encoder.dimension)
+        vectors = in_parts(count, lambda start: budget // lengths[start], embed, encoder.dimension)
         return tf.gather(vectors, tf.gather(tf.math.invert_permutation(order), places))
 
     def _compare(self, u: Tensor, v: Tensor, left: Tensor, right: Tensor) -> Tensor:
@@ -56,7 +111,7 @@ class Network:
             pair = [tf.gather(u, left[start:stop]), tf.gather(v, right[start:stop])]
             return self.model.head(pair, training=False)["probabilities"]
 
-        return _in_parts(tf.size(left), lambda _: PAIRS_AT_ONCE, judge, 3)
+        return in_parts(tf.size(left), lambda _: PAIRS_AT_ONCE, judge, 3)
 
 
 def as_utf8(texts: Tensor) -> Tensor:
@@ -64,7 +119,7 @@ def as_utf8(texts: Tensor) -> Tensor:
     return tf.strings.unicode_transcode(texts, "UTF-8", "UTF-8", errors="replace")
 
 
-def _in_parts(
+def in_parts(
     count: Tensor,
     size_at: Callable[[Tensor], Tensor],
     compute: Callable[[Tensor, Tensor], Tensor],

@@ -7,7 +7,10 @@ from tf_nli.backend import tf
 from tf_nli.classes import CLASSES, NEUTRAL
 from tf_nli.layers.base import Tensor
 from tf_nli.passages.patterns import SPACES
-from tf_nli.serving.network import Network
+from tf_nli.scoring import graph_ops
+from tf_nli.scoring.decision import answer
+from tf_nli.scoring.graph_ops import Segments
+from tf_nli.serving.network import Encoded, Network, in_parts
 
 Outputs = dict[str, Tensor]
 REFUSED = "refused"
@@ -33,11 +36,16 @@ def general_signatures(network: Network, batching: bool) -> dict[str, Any]:
     """With `batching`, only those in which a row of output depends on its own row of input."""
     fingerprint = network.model.fingerprint
 
+    def decided(premises: Encoded, hypotheses: Encoded, partners: Tensor) -> Tensor:
+        scores, texts = network.scores(premises, hypotheses, partners), Segments(premises.counts)
+        return answer(graph_ops, [scores], texts, length=network.reading.length).probabilities
+
     def predict(premise: Tensor, hypothesis: Tensor) -> Outputs:
         count = _one_length(premise=premise, hypothesis=hypothesis)
-        vectors, rows = network.encode(tf.concat([premise, hypothesis], 0)), tf.range(count)
-        found = network.compare(vectors, vectors, rows, rows + count)
-        return labelled(_silent_where(_blank(premise) | _blank(hypothesis), found))
+        premise, hypothesis = (tf.gather(texts, tf.range(count)) for texts in (premise, hypothesis))
+        left, right = network.read(premise, True), network.read(hypothesis, False)
+        found = decided(left, right, tf.repeat(tf.range(count), left.counts))
+        return labelled(_silent_where(_blank(hypothesis), found))
 
     def encode(text: Tensor) -> Outputs:
         return {
@@ -63,9 +71,11 @@ def general_signatures(network: Network, batching: bool) -> dict[str, Any]:
             return labelled(tf.identity(found))
 
     def query(text: Tensor, hypothesis: Tensor) -> Outputs:
-        vectors, count = network.encode(tf.concat([text, hypothesis], 0)), tf.size(text)
-        found = network.cross(vectors[:count], vectors[count:])
-        return labelled(_silent_where(_blank(text)[:, None] | _blank(hypothesis), found))
+        left, right = network.read(text, True), network.read(hypothesis, False)
+        count = tf.size(hypothesis)
+        found = in_parts(count, lambda _: 1, lambda number, _: decided(left, right, number), 3)
+        found = tf.transpose(tf.reshape(found, (count, tf.size(text), 3)), (1, 0, 2))
+        return labelled(_silent_where(_blank(hypothesis), found))
 
     vectors = tf.TensorSpec((None, network.model.dimension))
     compared = {

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tf_nli.datasets import Pairs
-from tf_nli.index.vectors import Index, Vectors
+from tf_nli.index.sources import Vectors
+from tf_nli.index.vectors import Index
 from tf_nli.interfaces import Floats, VectorEncoder
 
 Rows = NDArray[np.integer]

@@ -1,14 +1,15 @@
 import numpy as np
 import pytest
 
-from tf_nli.scoring import rules
+from tf_nli.scoring import decision, numpy_ops
+from tf_nli.scoring.numpy_ops import Segments
 
 YES, SILENT, NO = [0.9, 0.07, 0.03], [0.05, 0.9, 0.05], [0.01, 0.01, 0.98]
 
 
 def decide(*reviews):
     passages = np.float32([passage for review in reviews for passage in review])
-    return rules.decide(passages, np.int32([len(review) for review in reviews]))
+    return decision.answer(numpy_ops, [passages], Segments(np.int32(list(map(len, reviews)))))
 
 
 def test_one_passage_keeps_its_probabilities_exactly():
@@ -42,14 +43,27 @@ def test_other_subjects_and_further_agreement_silence_nothing():
 
 def test_the_discount_divides_the_odds():
     before = np.float32([[0.8, 0.2, 0], [0.3, 0.7, 0], [0.1, 0.9, 0]])
-    after = rules.Doubt(near=0.2).discount(before, np.int32([3]))
+    after = decision.discounted(numpy_ops, before, Segments(np.int32([3])), None)
     odds = [p[:, 0] / (1 - p[:, 0]) for p in (before, after)]
     np.testing.assert_allclose(odds[0] / odds[1], [2.25, 1.25, 2], rtol=1e-5)
 
 
-def test_the_discount_keeps_a_distribution():
+def test_a_calibrated_models_odds_are_divided_by_a_power_of_the_length():
+    before = np.float32([[0.8, 0.2, 0]] * 5)
+    after = decision.discounted(numpy_ops, before, Segments(np.int32([1, 4])), 0.5)
+    np.testing.assert_allclose(after[:, 0] / after[:, 1], [4, 2, 2, 2, 2], rtol=1e-5)
+
+
+def test_silent_wordings_do_not_erase_what_one_finds():
+    found = np.float32([[0.6, 0.39, 0.01], NO])
+    others = [np.float32([[0.2, 0.79, 0.01], NO]), *[np.float32([SILENT, SILENT])] * 8]
+    assert decision.weighted_mean(numpy_ops, [found, *others]).argmax(1).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("length", [None, 0.3])
+def test_the_discount_keeps_a_distribution(length):
     before = np.random.default_rng(0).dirichlet([1, 1, 1], 210).astype(np.float32)
-    after = rules.DOUBT.discount(before, np.arange(1, 21, dtype=np.int32))
+    after = decision.discounted(numpy_ops, before, Segments(np.arange(1, 21)), length)
     assert after.dtype == np.float32 and after.min() >= 0
     np.testing.assert_allclose(after.sum(1), 1, atol=1e-6)
 
@@ -64,7 +78,9 @@ def test_the_discount_keeps_a_distribution():
     ],
 )
 def test_the_vote(ballots, expected, passage):
-    cast = [(np.float32([ballot]), np.int32([i])) for i, ballot in enumerate(ballots)]
-    probabilities, passages = rules.vote(cast)
+    cast = [
+        decision.Decision(np.float32([ballot]), np.int32([i])) for i, ballot in enumerate(ballots)
+    ]
+    probabilities, passages = decision.vote(numpy_ops, cast)
     np.testing.assert_allclose(probabilities, [expected], atol=1e-6)
     assert passages.tolist() == [passage]

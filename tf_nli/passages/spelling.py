@@ -1,0 +1,28 @@
+"""One spelling for the encoder, however a text was wrapped, spaced or capitalised.
+
+Evidence stays as it was written.
+"""
+
+import re
+
+from tf_nli.passages.patterns import ANY_LOWER, ANY_UPPER, LINE_BREAK, SPACES
+
+GAP = f"(?:{LINE_BREAK}|[{SPACES}])+"
+# Encoders have seldom seen capitals, and cut such words into letters. So a text is lowered, after
+# its first character, if it has a SHOUTED word or no PLAIN one.
+SHOUTED = f"[{ANY_UPPER}]{{5}}"
+PLAIN = f" [{ANY_LOWER}]"
+
+_GAP, _SHOUTED, _PLAIN = re.compile(GAP), re.compile(SHOUTED), re.compile(PLAIN)
+_MAYBE_GAP = re.compile("[<&_\u200b\ufeff]")
+
+
+def respelled(text: str) -> str:
+    """
+    >>> respelled("NON È\\r\\n  TROPPO CARO")
+    'Non è troppo caro'
+    """
+    text = " ".join((_GAP.sub(" ", text) if _MAYBE_GAP.search(text) else text).split())
+    if _SHOUTED.search(text) or not _PLAIN.search(text):
+        return text[:1] + text[1:].lower()
+    return text
