@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from tests.corpus.test_index import TEXTS, posix, right
+from tests.index.test_vectors import TEXTS, posix, right
 
 from tests.fakes import WordModel
 from tf_nli.errors import UserError

@@ -54,7 +54,8 @@ def answer(
     ballots = []
     for scores in wordings if combine == "vote" else [weighted_mean(ops, wordings)]:
         if shifts is not None:
-            scores = rescaled(ops, scores + FLOOR, ENTAILMENT, shifts)
+            floor = FLOOR * ops.floats(shifts != 0)[:, None]
+            scores = rescaled(ops, scores + floor, ENTAILMENT, shifts)
         if verdicts is not None:
             scores = with_verdicts(ops, scores, reviews, verdicts)
         ballots.append(decide(ops, discounted(ops, scores, reviews, length), reviews))
