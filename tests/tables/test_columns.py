@@ -8,6 +8,8 @@ import pytest
 from tf_nli.cli.table_options import add_read_arguments, read_options
 from tf_nli.errors import UserError
 from tf_nli.tables import ReadOptions, Table, find_text_column, read_tables
+from tf_nli.tables.columns import choose_columns
+from tf_nli.tables.reviews import read_reviews
 
 PROSE = ["La camera era pulita e molto silenziosa", "Colazione scarsa, personale poco gentile"]
 OTHERS = {"review_id": ["r1", "r2"], "hotel": ["Hotel Aurora"] * 2, "voto": [4, 5]}
@@ -18,10 +20,8 @@ def find(columns):
 
 
 @pytest.mark.parametrize("name", ["TESTO", "Recensione", "reviewText", "Testo della recensione"])
-def test_by_name(name, caplog):
-    caplog.set_level("INFO")
+def test_by_name(name):
     assert find({**OTHERS, "Risposta alla recensione": PROSE, name: ["Bello", "Caro"]}) == name
-    assert f"'{name}', chosen by its name" in caplog.text
 
 
 def test_by_content():
@@ -33,18 +33,87 @@ def test_an_earlier_answer_is_no_candidate():
     assert find({"Q7": PROSE, "review:evidence": PROSE}) == "Q7"
 
 
-@pytest.mark.parametrize("names", [("liked", "disliked"), ("review_pros", "review_cons")])
-def test_a_toss_up_lists_the_candidates(names):
-    with pytest.raises(UserError, match=f"'{names[0]}', '{names[1]}'; choose"):
-        find({**OTHERS, names[0]: PROSE, names[1]: [PROSE[0], ""]})
+def roles(columns):
+    return choose_columns(Table(pd.DataFrame(columns), "a.csv"))
 
 
-def test_no_text_at_all():
-    with pytest.raises(UserError, match="seems to hold text"):
-        find({"a": ["1"], "b": [2]})
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [
+        ("liked", "disliked"),
+        ("review_pros", "review_cons"),
+        ("Aspetti positivi", "Aspetti negativi"),
+        ("Vorteile", "Nachteile"),
+        ("Cosa ti è piaciuto?", "Cosa non ti è piaciuto?"),
+        ("What did you like most?", "What did you like least?"),
+        ("What do you like about us?", "What could we improve?"),
+    ],
+)
+def test_a_plain_pair_is_praise_and_complaint(caplog, good, bad):
+    caplog.set_level("INFO")
+    columns = {**OTHERS, good: PROSE, bad: ["Ascensore lento", ""]}
+    assert roles(columns) == {good: "praise", bad: "complaint"}
+    assert f"'{good}' as praise and '{bad}' as complaint" in caplog.text
+    with pytest.raises(UserError, match="several columns"):
+        find(columns)
+
+
+def test_two_open_questions_are_both_read():
+    names = ["Why did you give this score?", "Anything else you would like to tell us?"]
+    assert roles({**OTHERS, **dict.fromkeys(names, PROSE)}) == dict.fromkeys(names, "text")
+
+
+def test_prose_under_an_unknown_name_is_not_dropped():
+    with pytest.raises(UserError, match="'testo', 'varie'") as error:
+        roles({"testo": PROSE, "varie": PROSE})
+    assert error.value.code == "several-text-columns"
+    assert error.value.values["columns"] == ["testo", "varie"]
+
+
+def test_titles_are_passed_over_aloud(caplog):
+    caplog.set_level("INFO")
+    assert roles({"title": PROSE, "text": PROSE}) == {"text": "text"}
+    assert "not from 'title'" in caplog.text
+
+
+def test_the_choices_of_a_closed_question_are_not_reviews():
+    scale = ["Very satisfied with the service", "Not at all satisfied"] * 3
+    texts = [f"{PROSE[0]} {i}" for i in range(6)]
+    assert roles({"Q1": scale, "Q2": texts}) == {"Q2": "text"}
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"a": ["1"], "b": [2]},
+        {"dove": ["Locanda del Gatto Nero", "Grand Hotel delle Terme"], "n": [1, 2]},
+        {"shop": ["CORNER BOOK SHOP", "OLD MILL BAKERY"], "city": ["Leeds", "York"]},
+        {"hotel": ["Albergo Gabbiano", "Locanda Blu"], "recensione": ["", ""]},
+    ],
+)
+def test_a_table_with_no_reviews_stops(columns):
+    with pytest.raises(UserError, match="seems to hold reviews") as error:
+        roles(columns)
+    assert error.value.values["columns"] == list(columns)
+
+
+def test_files_whose_text_columns_differ_lose_no_reviews(tmp_path):
+    paths = [tmp_path / "a.csv", tmp_path / "b.csv"]
+    paths[0].write_text(f"id,recensione\n1,{PROSE[0]}\n")
+    paths[1].write_text("id,varie\n2,Il parcheggio costa davvero troppo\n")
+    assert read_reviews(paths, ReadOptions()).roles == {"recensione": "text", "varie": "text"}
+    with pytest.raises(UserError, match=r"b\.csv has no text in 'recensione'.*'varie'"):
+        read_reviews(paths, ReadOptions(), text=["recensione"])
+
+
+def test_a_column_of_numbers_is_refused(tmp_path):
+    (tmp_path / "a.csv").write_text("id,voto\n1,4\n")
+    with pytest.raises(UserError, match="no text in 'voto'"):
+        read_reviews([tmp_path / "a.csv"], ReadOptions(), text=["voto"])
 
 
 def test_several_files_are_joined_exactly(tmp_path, caplog):
+    caplog.set_level("INFO")
     (tmp_path / "a.csv").write_text("Text,id,file\nBello,007,x\n")
     (tmp_path / "b.jsonl").write_text('{"id":12345678901234567,"text":"Caro","n":3}\n')
     table = read_tables([tmp_path / "a.csv", tmp_path / "b.jsonl"])
@@ -81,9 +150,3 @@ def test_flags_become_options():
 def test_flags_import_nothing_heavy():
     code = "import sys, tf_nli.cli.table_options; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
-
-
-def test_an_empty_column_of_reviews_is_not_replaced_by_names():
-    frame = pd.DataFrame({"hotel": ["Albergo Gabbiano", "Locanda Blu"], "recensione": ["", ""]})
-    with pytest.raises(UserError, match=r"recensione.* holds no text"):
-        find_text_column(Table(frame, "file.csv"))

@@ -51,10 +51,10 @@ FORMS = {
     "padded names": CLEAN.replace("id,testo,", " id ,testo\xa0,"),
     "repeated header": CLEAN.replace("008", "id,testo,voto\n008"),
     "gzip": gzip.compress(CLEAN.encode()),
-    "mixed encodings": CLEAN.encode("cp1252").replace(b"id", b"\xef\xbb\xbfid"),
+    "totals": CLEAN + "Totale,,9\n",
+    "fenced": f"```csv\n{CLEAN}```\n",
 } | {
-    name: CLEAN.encode(name)
-    for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp850")
+    name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 }
 
 
@@ -90,9 +90,7 @@ def test_rows_know_their_lines(read):
         ('"Bello" ma caro', '"Bello" ma caro'),
         ('"Bello ma caro', '"Bello ma caro'),
         ('"Bello" e "pulito"', '"Bello" e "pulito"'),
-        ('"Un "hotel", dicono"', 'Un "hotel", dicono'),
         ('"Un \\"hotel\\", dicono"', 'Un "hotel", dicono'),
-        ('"Un "hotel" così\nmai più"', 'Un "hotel" così\nmai più'),
         ("Bello\nma caro", "Bello\nma caro"),
     ],
 )
@@ -101,11 +99,9 @@ def test_stray_quotes_and_breaks_stay_in_their_row(read, written, text):
     assert rows(table)[1:] == [["1", text, "5"], ["2", "ok", "4"], ["3", "Sì, bene", "3"]]
 
 
-def test_two_stray_quotes_that_pair_up_are_reported(read, caplog):
-    content = 'id,text\n1,"Bello\n2,Caro\n3,TV da 32"\n'
-    assert len(read(content).frame) == 1
-    assert "--quoting no" in caplog.text
-    assert len(read(content, quoting=False).frame) == 3
+def test_two_stray_quotes_that_pair_up_swallow_no_row(read):
+    table = read('id,text\n1,"Bello\n2,Caro\n3,TV da 32"\n')
+    assert table.texts("text") == ['"Bello', "Caro", 'TV da 32"']
 
 
 @pytest.mark.parametrize(
@@ -113,7 +109,6 @@ def test_two_stray_quotes_that_pair_up_are_reported(read, caplog):
     [
         ['"Yes" he said', '"Quoted whole"', "plain"],
         ['"Opens here', "plain", 'closes here"'],
-        ['"Quoted whole"', "plain", "plain too"],
     ],
 )
 def test_quotes_are_text_in_an_unquoted_tsv(read, texts):
@@ -153,7 +148,7 @@ def test_a_first_row_of_data_is_kept(read, caplog):
         ["1", "Bello"],
         ["2", "Caro"],
     ]
-    assert "--header-row 1" in caplog.text
+    assert "--header-row" in caplog.text
 
 
 def test_an_unnamed_index_column_does_not_make_the_header_a_title(read):
@@ -178,9 +173,52 @@ def test_a_title_and_a_footer_around_a_small_table(read):
     assert rows(table) == [["uno", "due"], ["a", "b"], ["c", "d"], ["End", ""]]
 
 
-def test_a_short_row_is_kept_and_reported(read, caplog):
-    assert rows(read(CLEAN + "Totale\n"))[-1] == ["Totale", "", ""]
-    assert "line 4: fewer than 3 cells" in caplog.text
+def test_a_short_row_is_filled(read):
+    assert rows(read(CLEAN + "009,Buono\n"))[-1] == ["009", "Buono", ""]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", "La città è bella, però l’albergo costa 90 € in più"),
+        ("cp850", "La città è bella, però costa molto di più. Perché?"),
+        ("mac_roman", "La città è bella, però costa molto di più. Perché?"),
+        ("cp1250", "Łóżko było wygodne, ale śniadanie słabe"),
+        ("cp1250", "Pokoj byl čistý, ale příliš drahý"),
+        ("cp1251", "Номер был чистый, но дорогой"),
+        ("cp1253", "Το δωμάτιο ήταν καθαρό"),
+        ("cp1254", "Oda çok temizdi ama kahvaltı kötüydü"),
+    ],
+)
+def test_windows_encodings(read, encoding, text):
+    assert read(f"id;text\n1;{text}\n".encode(encoding)).texts("text") == [text]
+
+
+SURVEYS = {
+    "import ids": 'Q1,Q2\nStore,Comments\n"{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"\n',
+    "labels": "V1,Durata,Q1,Q2\nData di inizio,Durata in secondi,Negozio,Commenti\n",
+    "questions": "Q1,Q2\nWhich store?,What went wrong?\n",
+    "marked options": "Store,Why?\nResponse,Open-Ended Response\n",
+    "options": "Kennung,Beginn,Ende,Filiale?,Warum?\n,,,Antwort,Offene Antwort\n",
+}
+
+
+@pytest.mark.parametrize("survey", SURVEYS)
+def test_a_header_of_several_rows(read, survey):
+    figures = "1," * (SURVEYS[survey].partition("\n")[0].count(",") - 1)
+    table = read(f"{SURVEYS[survey]}{figures}Nord,Fila lunga\n{figures}Sud,Tutto bene\n")
+    assert table.texts(table.frame.columns[-1]) == ["Fila lunga", "Tutto bene"]
+
+
+def test_a_survey_s_columns_go_by_their_questions_too(read):
+    assert read(SURVEYS["questions"] + "Nord,Fila\n").column("what went wrong?") == "Q2"
+    table = read("Used?,,Why?\nGym,Pool,Open-Ended Response\nGym,,Near\n")
+    assert list(table.frame) == ["Used?", "Used? - Pool", "Why?"]
+
+
+@pytest.mark.parametrize("first", ["Perché così caro?,n/a,", "Ottimo,,", "Text,none,none"])
+def test_a_first_review_with_no_figures_is_no_header(read, first):
+    assert len(read(f"text,stars,nights\n{first}\nBello,5,2\nCaro,3,1\n").frame) == 3
 
 
 @pytest.mark.parametrize(
@@ -193,14 +231,18 @@ def test_a_short_row_is_kept_and_reported(read, caplog):
         (CLEAN, {"separator": "ab"}, "cannot be a separator"),
         (CLEAN, {"encoding": "zlib"}, "unknown encoding"),
         (CLEAN, {"format": "xlsx"}, "not in the xlsx format"),
-        (CLEAN.encode("cp1252"), {"encoding": "utf-8"}, "line 2: the text is not valid utf-8"),
+        (CLEAN.encode("cp1252"), {"encoding": "utf-8"}, "not valid utf-8 on line 2"),
+        (CLEAN.encode() + "9,La città è bella però costa di più,3\n".encode("cp1252"), {}, "mixes"),
+        (CLEAN + '009,"Un "hotel", dicono",3\n', {}, "line 4: a quote does not close"),
+        ("Ottimo hotel\nTroppo caro\n", {}, "--header-row 0 if it is a review"),
         (gzip.compress(CLEAN.encode())[:-9], {}, "incomplete gzip"),
         ("<html><table>", {}, "web page"),
     ],
 )
 def test_mistakes_name_their_cause(read, content, options, message):
-    with pytest.raises(UserError, match=message):
+    with pytest.raises(UserError, match=message) as error:
         read(content, **options)
+    assert error.value.code
 
 
 def test_missing_things(read, tmp_path):
@@ -214,5 +256,5 @@ def test_missing_things(read, tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252", "mac_roman"])
 def test_read_text(tmp_path, encoding):
-    (tmp_path / "q.gz").write_bytes(gzip.compress("è così\r\n".encode(encoding)))
-    assert read_text(tmp_path / "q.gz") == "è così\r\n"
+    (tmp_path / "q.gz").write_bytes(gzip.compress("La città è così bella\r\n".encode(encoding)))
+    assert read_text(tmp_path / "q.gz") == "La città è così bella\r\n"

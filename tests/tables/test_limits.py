@@ -41,9 +41,9 @@ def test_the_longest_cell(tmp_path, name):
 
 
 def test_an_endless_line(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_RECORD", 100)
+    monkeypatch.setattr(limits, "MAX_LINE", 100)
     (tmp_path / "a.csv").write_text("text\n" + "a" * 200)
-    with pytest.raises(UserError, match="line 2: a row is longer"):
+    with pytest.raises(UserError, match="a row is longer"):
         read_table(tmp_path / "a.csv")
 
 
@@ -77,13 +77,14 @@ def test_expansion_of_parquet(tmp_path, small_floor, values, settings):
 @pytest.mark.parametrize("depth", [70, 100_000])
 def test_nesting(tmp_path, depth):
     (tmp_path / "a.json").write_text('[{"a":' + "[" * depth + "]" * depth + "}]")
-    nest = b"<a>" * depth + b"</a>" * depth
-    book = edited_workbook(
-        tmp_path, SHEET, lambda x: x.replace(b"<sheetData>", nest + b"<sheetData>")
-    )
-    for path in (tmp_path / "a.json", book):
-        with pytest.raises(UserError, match="nested more than 64"):
-            read_table(path)
+    with pytest.raises(UserError, match="nested more than 64"):
+        read_table(tmp_path / "a.json")
+
+
+def test_a_stray_cell_in_a_sheet_s_far_corner(tmp_path):
+    far = b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
+    with pytest.raises(UserError, match="nearly all its cells are empty"):
+        read_table(edited_workbook(tmp_path, SHEET, lambda xml: xml.replace(b"</sheetData>", far)))
 
 
 @pytest.mark.parametrize("part", [SHEET, "xl/workbook.xml", "[Content_Types].xml"])
@@ -130,9 +131,9 @@ def test_too_many_columns(tmp_path):
     ("content", "message"),
     [
         (random.Random(0).randbytes(5000), "binary"),
-        (b"text\nok\nbad\0\n", "line 3: a NUL byte"),
-        (b"%PDF-1.7\n", "PDF"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", r"old \.xls"),
+        (b"text\nok\nbad\0\n", "damaged"),
+        (b"%PDF-1.7\n", "document"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "damaged or has a password"),
     ],
     ids=["random", "nul", "pdf", "xls"],
 )

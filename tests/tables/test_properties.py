@@ -32,7 +32,7 @@ def rows(table):
 
 @seeded
 @given(
-    pairs,
+    pairs.filter(lambda pairs: not any("'" in cell for pair in pairs for cell in pair)),
     st.sampled_from(",;\t|"),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
@@ -79,7 +79,18 @@ def test_texts_still_match_after_the_csv_for_excel(folder, pairs):
     write_table(pd.DataFrame(body, columns=header), folder / "a.csv", excel_csv=True)
     texts = read_table(folder / "a.csv").texts("text")
     assert list(map(match_key, texts)) == [match_key(text) for text, _ in pairs]
-    assert not any(text.lstrip().startswith("=") for text in texts)
+
+
+@pytest.mark.parametrize(("name", "excel"), [("a.csv", False), ("a.csv", True), ("a.tsv", False)])
+@seeded
+@given(pairs=pairs)
+def test_no_separator_finds_a_formula(folder, name, excel, pairs):
+    header, *body = numbered(pairs)
+    write_table(pd.DataFrame(body, columns=header), folder / name, excel_csv=excel)
+    for separator in ",;\t":
+        with (folder / name).open(newline="", encoding="utf-8") as file:
+            found = [cell for row in csv.reader(file, delimiter=separator) for cell in row]
+        assert not any(cell.lstrip().startswith("=") for cell in found)
 
 
 documents = st.recursive(

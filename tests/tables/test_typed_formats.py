@@ -3,15 +3,13 @@ import gzip
 import json
 from decimal import Decimal
 
-import openpyxl
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-import xlsxwriter
 
 from tf_nli.errors import UserError
-from tf_nli.tables import ReadOptions, read_table, records, write_table
+from tf_nli.tables import read_table, write_table
 
 LONG_ID = 12345678901234567
 RECORDS = [{"id": LONG_ID, "text": "Bello"}, {"id": None, "text": "Caro"}]
@@ -45,23 +43,20 @@ def test_json_values_pass_through(tmp_path):
     assert (tmp_path / "b.jsonl").read_bytes() == line.encode()
 
 
-@pytest.mark.parametrize("chunk", [1, 100])
-def test_nested_repeated_and_broken_json_values(tmp_path, caplog, monkeypatch, chunk):
-    monkeypatch.setattr(records, "_CHUNK_ROWS", chunk)
+def test_nested_repeated_and_broken_json_values(tmp_path):
     (tmp_path / "a.jsonl").write_text('{"r":{"text":"a\\ud83d"},"k":1,"k":2}\n\n{"new":3}\n')
     table = read_table(tmp_path / "a.jsonl")
     assert list(table.frame) == ["r.text", "k", "k_2", "new"]
     assert table.texts("r.text") == ["a\ufffd", ""]
     assert table.texts("new") == ["", "3"]
     assert table.where(1) == "a.jsonl, line 3"
-    assert "halves of emoji" in caplog.text
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         ('{"a":1}\n{"a":2}\n{"a":', "line 3: not valid JSON"),
-        ("[]", "no records"),
+        ("[]", "is empty"),
         ('{"a":[{"x":1}],"b":[{"x":2}]}', "several lists"),
         ('[{"a":' + "9" * 5000 + "}]", "too large"),
     ],
@@ -104,50 +99,6 @@ def test_parquet_from_pandas(tmp_path):
         "text": ["a", "b"],
         "id": [5, 9],
     }
-
-
-@pytest.fixture
-def workbook(tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
-        book.add_worksheet("Note").write_row(0, 0, ["Esportato", "ieri"])
-        sheet = book.add_worksheet("Dati")
-        sheet.merge_range("B1:D1", "Hotel Aurora")
-        sheet.write_row("B3", ["codice", "Recensione ", "data", "voto"])
-        sheet.write("B4", 7, book.add_format({"num_format": "000"}))
-        sheet.write("C4", "Bello ma un po'\r\ncaro")
-        sheet.write("D4", datetime.date(2024, 5, 3), book.add_format({"num_format": "dd/mm/yy"}))
-        sheet.write_formula("E4", "=9/2", None, 4.5)
-        sheet.write_row("B6", ["008", "NA", None, 4])
-    return tmp_path / "a.xlsx"
-
-
-def test_a_workbook(workbook, caplog):
-    table = read_table(workbook)
-    assert list(table.frame) == ["codice", "Recensione", "data", "voto"]
-    assert table.texts("codice") == ["007", "008"]
-    assert table.texts("recensione") == ["Bello ma un po'\r\ncaro", "NA"]
-    assert table.frame["data"].tolist() == [datetime.datetime(2024, 5, 3), None]
-    assert table.frame["voto"].tolist() == [4.5, 4]
-    assert table.where(1) == "a.xlsx, sheet 'Dati', row 6"
-    assert "not 'Note'" in caplog.text
-
-
-def test_choosing_a_sheet(workbook):
-    for sheet in ("note ", 1, "1"):
-        assert list(read_table(workbook, ReadOptions(sheet=sheet)).frame) == ["Esportato", "ieri"]
-    with pytest.raises(UserError, match="'Note', 'Dati'"):
-        read_table(workbook, ReadOptions(sheet="Altro"))
-
-
-def test_what_a_sheet_hides_is_reported(tmp_path, caplog):
-    book = openpyxl.Workbook()
-    for row in (["hotel", "text"], ["Aurora", "=) bello"], [None, "Caro"]):
-        book.active.append(row)
-    book.active.merge_cells("A2:A3")
-    book.save(tmp_path / "a.xlsx")
-    assert read_table(tmp_path / "a.xlsx").texts("text") == ["=) bello", "Caro"]
-    assert "no saved result" in caplog.text
-    assert "A2:A3" in caplog.text
 
 
 @pytest.mark.parametrize("name", ["a.xlsx", "a.parquet"])

@@ -2,6 +2,7 @@ import datetime
 import errno
 import json
 import os
+import subprocess
 import sys
 
 import numpy as np
@@ -13,8 +14,9 @@ from tf_nli.errors import UserError
 from tf_nli.tables import (
     check_output,
     match_key,
+    output,
     read_table,
-    rendering,
+    read_tables,
     terminal_safe,
     write_table,
     write_workbook,
@@ -70,7 +72,7 @@ def test_json_lines(tmp_path, answers):
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("rows", [0, 23])
 def test_chunks_join_up(tmp_path, monkeypatch, name, rows):
-    monkeypatch.setattr(rendering, "_CHUNK_CELLS", 20)
+    monkeypatch.setattr(output, "_CHUNK_ROWS", 2)
     texts = [f"frase {i}" for i in range(rows)]
     frame = pd.DataFrame(
         {"id": range(rows), "text": pd.Categorical(texts)}, index=range(rows)[::-1]
@@ -86,23 +88,33 @@ def test_chunks_join_up(tmp_path, monkeypatch, name, rows):
 def test_standard_output_is_exact_in_a_pipe_and_inert_on_a_terminal(capsys, monkeypatch):
     frame = pd.DataFrame({"text": ["è\x1b[2J"]})
     write_table(frame, "-")
-    assert capsys.readouterr().out == "text\nè\x1b[2J\n"
+    assert capsys.readouterr().out == 'text\n"è\x1b[2J"\n'
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     write_table(frame, "-")
     assert capsys.readouterr().out == "text\nè [2J\n"
 
 
-def test_plain_csv_is_exact_and_warns(tmp_path, caplog):
-    write_table(pd.DataFrame({"text": RISKY}), tmp_path / "a.csv")
-    assert read_table(tmp_path / "a.csv").texts("text") == RISKY
-    assert "5 cell(s) begin with" in caplog.text
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("=1+1", "'=1+1"),
+        (" @tutti", " '@tutti"),
+        ("buono;+A1", "buono;'+A1"),
+        ("pro:\n- vista", '"pro:\n\'- vista"'),
+        ("'=già", "''=già"),
+        ("-4.5", "-4.5"),
+        ("un check-in", "un check-in"),
+    ],
+)
+def test_formulas_are_guarded_and_read_back(tmp_path, text, written):
+    write_table(pd.DataFrame({"id": [-1], "=text": [text]}), tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_bytes().decode() == f"id,'=text\n-1,{written}\n"
+    assert read_table(tmp_path / "a.csv").texts("=text") == [text]
 
 
-def test_the_csv_for_excel_guards_cells_and_names(tmp_path):
-    write_table(pd.DataFrame({"=name": RISKY, "n": -1.5}), tmp_path / "a.csv", excel_csv=True)
-    table = read_table(tmp_path / "a.csv")
-    assert table.texts("'=name") == [f"'{text}" for text in RISKY[:5]] + RISKY[5:]
-    assert set(table.texts("n")) == {"-1,5"}
+def test_raw_cells(tmp_path):
+    write_table(pd.DataFrame({"id": [1], "text": ["=1;=2"]}), tmp_path / "a.csv", raw=True)
+    assert (tmp_path / "a.csv").read_text() == "id,text\n1,=1;=2\n"
 
 
 def test_a_workbook_holds_only_text(tmp_path):
@@ -152,19 +164,27 @@ def test_a_long_cell_is_cut_for_excel_and_still_matches(tmp_path, caplog, name, 
     assert "1 cell(s) were cut" in caplog.text
 
 
-def test_match_key():
-    assert match_key("'- Caffe\u0300\r\nbuono ") == match_key("- Caffè\nbuono")
-    assert match_key("Caffè buono") != match_key("Caffè, buono")
+@pytest.mark.parametrize(
+    ("text", "changed"),
+    [
+        ("- Caffè\nbuono", "'- Caffe\u0300\r\nbuono "),
+        ('L\'hotel "top"', "L’hotel «\xa0top\xa0»"),
+        ("bello -- ma... caro", "Bello—ma… caro."),
+        ("Große Straße ❤", "GROSSE STRASSE\u200b ❤\ufe0f"),
+        ("-caro", "=-caro"),
+    ],
+)
+def test_match_key(text, changed):
+    assert match_key(text) == match_key(changed) != match_key(f"non {text}")
 
 
 def test_terminal_safe():
     assert terminal_safe("è\x1b]0;x\x07\x9b\u202e\n👩‍🍳") == "è ]0;x    👩‍🍳"
 
 
-def test_mixed_types_reach_parquet_as_text(tmp_path, caplog):
+def test_mixed_types_reach_parquet_as_text(tmp_path):
     write_table(pd.DataFrame({"id": ["007", 8, None]}), tmp_path / "a.parquet")
     assert read_table(tmp_path / "a.parquet").texts("id") == ["007", "8", ""]
-    assert "written as text" in caplog.text
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -186,6 +206,34 @@ def test_a_private_file_stays_private(tmp_path, answers):
     assert (tmp_path / "a.csv").stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.skipif(os.name == "nt", reason="POSIX permissions")
+@pytest.mark.parametrize("name", NAMES)
+def test_a_private_input_gives_a_private_output(tmp_path, name):
+    for file, mode in (("open.csv", 0o644), ("closed.csv", 0o600), (name, 0o644)):
+        (tmp_path / file).write_text("text\nBello\n")
+        (tmp_path / file).chmod(mode)
+    for inputs, mode in ((["open.csv"], 0o644), (["open.csv", "closed.csv"], 0o600)):
+        table = read_tables([tmp_path / file for file in inputs])
+        write_table(table.frame, tmp_path / name, privacy=table.privacy)
+        assert (tmp_path / name).stat().st_mode & 0o777 == mode
+
+
+@pytest.mark.skipif(os.name == "nt", reason="POSIX signals")
+@pytest.mark.parametrize(("name", "number"), [("a.xlsx", 15), ("a.csv", 1)])
+def test_a_signal_leaves_no_temporary_file(tmp_path, name, number):
+    code = f"""
+import os, signal, pandas, tf_nli.tables
+signal.signal({number}, signal.SIG_DFL)  # The tests may run under nohup.
+class Cell:
+    def __str__(self):
+        os.kill(os.getpid(), {number})
+tf_nli.tables.write_table(pandas.DataFrame(["Bello"] * 300 + [Cell()]), {str(tmp_path / name)!r})
+"""
+    ended = subprocess.run([sys.executable, "-c", code], env=os.environ | {"TMPDIR": str(tmp_path)})
+    assert ended.returncode == 128 + number
+    assert not list(tmp_path.iterdir())
+
+
 @pytest.mark.parametrize(
     ("name", "message"),
     [
@@ -194,7 +242,7 @@ def test_a_private_file_stays_private(tmp_path, answers):
         ("a.doc", r"\.csv, \.tsv"),
         ("none/a.csv", "does not exist"),
         (".", "is a folder"),
-        ("a" * 300 + ".csv", "cannot write"),
+        ("a" * 300 + ".csv", "cannot be written"),
     ],
     ids=["same", "linked", "extension", "no folder", "folder", "unwritable"],
 )

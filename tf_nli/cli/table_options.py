@@ -19,7 +19,15 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--separator", metavar="CHAR", help="one character, or comma, semicolon, tab or pipe"
     )
-    group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
+    group.add_argument(
+        "--sheet",
+        action="append",
+        metavar="NAME",
+        help="a workbook's sheet, by name or number; can be repeated",
+    )
+    group.add_argument(
+        "--unhide", action="store_true", help="treat a sheet's hidden rows and columns as visible"
+    )
     group.add_argument(
         "--header-row",
         type=int,
@@ -44,4 +52,5 @@ def read_options(args: argparse.Namespace) -> "ReadOptions":
         sheet=args.sheet,
         header_row=args.header_row,
         quoting=None if args.quoting is None else args.quoting == "yes",
+        unhide=args.unhide,
     )

@@ -1,24 +1,32 @@
 """One cell as text, and keeping that text inert in a spreadsheet or a terminal."""
 
 import datetime
-import json
 import math
 import re
 import unicodedata
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import simplejson
 
 EXCEL_CELL = 32_767  # In UTF-16 units, so an emoji counts twice.
-# Both patterns are read by Python and by Arrow's RE2.
-FORMULA = r"^(?:[\t\r]|\s*[=+\-@＝＋－＠])"
-SIGNED_NUMBER = r"^\s*[+-][0-9.,]*(?:[eE][+-]?[0-9]+)?%?$"
-KEY_LENGTH = 15_000  # Fewer characters than Excel keeps of any text.
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
+
+# The patterns are read by Python, and by the RE2 of Arrow and TensorFlow.
+KEY_IGNORED = (  # Spaces, invisible characters, quotes and apostrophes.
+    "[\\x00-\\x20\\x7f-\\xa0\xad\u2000-\u200f\u2028-\u202f\u205f-\u206f\u3000\ufe00-\ufe0f\ufeff"
+    "\ufffe\uffff\"'`´ʼ‘-‟′″‹›«»]+"
+)
+KEY_DASHES = "[-‐-―−]+"
+KEY_ENDS = r"^=+|\.+$"
+KEY_LENGTH = 10_000  # Fewer characters than Excel keeps of any text.
+# A spreadsheet that assumes another separator ignores quotes, and starts a cell after these.
+_CELL_START = '((?:^|[,;\t\r\n])[\\s\xa0"]*)'
+_FORMULA = "('*[-=+@＝＋－＠])"
+_SIGNED_NUMBER = r"^\s*[+-][0-9.,]*(?:[eE][+-]?[0-9]+)?%?$"
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_FORMULA, _SIGNED_NUMBER = re.compile(FORMULA), re.compile(SIGNED_NUMBER)
 
 
 def is_missing(value: Any) -> bool:
@@ -39,32 +47,34 @@ def cell_text(value: Any) -> str:
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")  # Excel has no plain dates.
     if isinstance(value, list | tuple | dict | np.ndarray):
-        return cell_json(value)
-    if isinstance(value, bytes):
-        return value.decode("utf-8", "backslashreplace")
-    return str(value)
+        return to_json(value)
+    return value.decode("utf-8", "backslashreplace") if isinstance(value, bytes) else str(value)
 
 
-def cell_json(value: Any) -> str:
-    """Unlike `json.dumps`, this keeps every digit of a Decimal and never writes NaN."""
+def _jsonable(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.number | np.bool_):
-        value = value.tolist()
-    if is_missing(value):
-        return "null"
-    if isinstance(value, dict):
-        items = (f"{cell_json(cell_text(key))}:{cell_json(item)}" for key, item in value.items())
-        return "{" + ",".join(items) + "}"
-    if isinstance(value, list | tuple):
-        return "[" + ",".join(map(cell_json, value)) + "]"
-    if isinstance(value, Decimal):
-        return str(value) if value.is_finite() else "null"
-    if isinstance(value, int | float):
-        return "null" if value in (math.inf, -math.inf) else json.dumps(value)
-    return json.dumps(cell_text(value), ensure_ascii=False)
+        return value.tolist()
+    return None if is_missing(value) else cell_text(value)
+
+
+# Unlike `json`, this keeps every digit of a Decimal and writes NaN as null.
+to_json = simplejson.JSONEncoder(
+    ensure_ascii=False, ignore_nan=True, separators=(",", ":"), encoding=None, default=_jsonable
+).encode
 
 
 def looks_like_formula(text: str) -> bool:
-    return bool(_FORMULA.match(text)) and not _SIGNED_NUMBER.match(text)
+    return bool(re.match(r"\s*[-=+@＝＋－＠]", text)) and not re.match(_SIGNED_NUMBER, text)
+
+
+def guard_formulas(texts: pa.Array) -> pa.Array:
+    """Puts an apostrophe before whatever a spreadsheet could run. A signed number stays as is."""
+    guarded = pc.replace_substring_regex(texts, _CELL_START + _FORMULA, r"\1'\2")
+    return pc.if_else(pc.match_substring_regex(texts, _SIGNED_NUMBER), texts, guarded)
+
+
+def unguard_formulas(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(texts, f"{_CELL_START}'{_FORMULA}", r"\1\2")
 
 
 def cut_for_excel(text: str) -> str:
@@ -77,13 +87,14 @@ def cut_for_excel(text: str) -> str:
 
 
 def match_key(text: str) -> str:
-    """Equal for a text and for what is left of it after a trip through a spreadsheet.
+    """Equal for a text and for what a spreadsheet or a phone makes of it.
 
-    That trip may add a guarding apostrophe, change line ends and spaces, compose accents and cut
-    a long cell.
+    >>> match_key("'- L’hotel è  CARO…") == match_key("– l'hotel è caro")
+    True
     """
-    words = unicodedata.normalize("NFC", _CONTROL.sub(" ", text)).split()
-    return " ".join(words).lstrip("' ")[:KEY_LENGTH]
+    text = unicodedata.normalize("NFKC", re.sub(KEY_IGNORED, "", text))
+    text = unicodedata.normalize("NFKC", text.casefold())
+    return re.sub(KEY_ENDS, "", re.sub(KEY_DASHES, "-", text)[:KEY_LENGTH])
 
 
 def terminal_safe(text: str) -> str:

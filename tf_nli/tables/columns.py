@@ -1,18 +1,20 @@
 """Which columns of a table hold the reviews, and where new columns go."""
 
 import logging
-from collections.abc import Collection, Hashable, Iterable, Mapping
-from typing import Any, Literal
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from tf_nli.errors import UserError
+from tf_nli.tables.cells import listing
 from tf_nli.tables.table import Table
-from tf_nli.tables.text_column import find_text_column
+from tf_nli.tables.text_column import Role as Role
+from tf_nli.tables.text_column import find_text_columns
 
 log = logging.getLogger(__name__)
 
-Role = Literal["text", "praise", "complaint"]
 Names = Hashable | Iterable[Hashable] | None
 
 
@@ -33,22 +35,55 @@ def find_column(table: Table, name: Hashable) -> Any:
 def choose_columns(
     table: Table, text: Names = None, praise: Names = None, complaint: Names = None
 ) -> dict[Any, Role]:
-    """Each text column's role. With none named, the one that holds the reviews is found."""
+    """Each text column's role. With none named, those that hold the reviews are found."""
     roles: dict[Any, Role] = {find_column(table, name): "text" for name in as_names(text)}
     declared: dict[Role, Names] = {"praise": praise, "complaint": complaint}
     for role, names in declared.items():
         for name in as_names(names):
             label = find_column(table, name)
             if roles.get(label, "text") not in ("text", role):
-                raise UserError(f"column '{label}' is named as praise and as complaint; choose one")
+                message = f"column '{label}' is named as praise and as complaint; choose one"
+                raise UserError(message, "two-roles", column=label)
             roles[label] = role
-    return roles or {_detect(table): "text"}
+    if not roles:
+        return _detect(table)
+    for part in _parts(table) if len(table.origins) > 1 else ():
+        if not has_text(part, roles):
+            problem = f"has no text in {listing(roles)}; also name its column, one of"
+            filled = [label for label in part.frame if has_text(part, [label])]
+            raise part.error(problem, "no-text", filled, chosen=list(roles))
+    return roles
 
 
-def _detect(table: Table) -> Any:
-    labels = {str(label): find_column(table, label) for label in table.frame.columns}
-    frame = table.frame[list(labels.values())].set_axis(list(labels), axis=1)
-    return labels[find_text_column(Table(frame, table.source))]
+def has_text(table: Table, labels: Iterable[Any]) -> bool:
+    """Whether some cell has a letter, as no column of numbers or dates does."""
+    cells = (cell for label in labels for cell in table.frame[label] if isinstance(cell, str))
+    return any(character.isalpha() for cell in cells for character in cell)
+
+
+def _parts(table: Table) -> Iterator[Table]:
+    """The rows of each file or sheet, whose text columns may differ."""
+    start = 0
+    for origin in table.origins:
+        if rows := len(origin.numbers):
+            yield replace(table, frame=table.frame.iloc[start : start + rows], source=origin.name)
+        start += rows
+
+
+def _detect(table: Table) -> dict[Any, Role]:
+    for label in table.frame.columns[table.frame.columns.duplicated()]:
+        find_column(table, label)
+    roles: dict[Any, Role] = {}
+    unread: list[Any] = []
+    for part in (len(table.origins) > 1 and list(_parts(table))) or [table]:
+        found, prose = find_text_columns(part)
+        roles |= {label: found[label] for label in found if roles.get(label, "text") == "text"}
+        unread += prose
+    read = [listing([label]) + f" as {role}" * (role != "text") for label, role in roles.items()]
+    unread = [label for label in dict.fromkeys(unread) if label not in roles]
+    others = f", and not from {listing(unread)}; --text-column chooses" if unread else ""
+    log.info("Reading the text from %s%s", " and ".join(read), others)
+    return roles
 
 
 def add_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:

@@ -7,9 +7,12 @@ import datetime
 import logging
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tf_nli.errors import UserError
+from tf_nli.tables.cells import cell_text
+from tf_nli.tables.names import words
+from tf_nli.tables.table import Table
 
 log = logging.getLogger(__name__)
 
@@ -25,8 +28,12 @@ _MONTHS = {
     for spelling in (name, name[:3], name[:4])
 }
 _LONGEST = 60  # Beyond this a cell is prose that happens to hold a date.
-# Only a column's name tells a serial date from a postcode.
-_DATE_COLUMN = re.compile(r"(?<![a-z])(?:dat[ae]|giorno|day|mese|month)(?![a-z])")
+_SAMPLE = 200
+# Only a column's name tells a serial date from a postcode, or 3.1.10 from a version.
+_DATE_COLUMN = re.compile(r"\b(dat[ae]|datum|fecha|giorno|day|mese|month|timestamp)\b")
+_VERSION_COLUMN = re.compile(r"\b(v|ver|versi[oó]n\w*|build|release|firmware)\b")
+_VERSION = re.compile(r"(?!(\d\d){1,2}\.\d\d\.\d\d$)\d+\.\d+\.\d\d?")
+_WRITTEN = re.compile(r"\b(review|recensione|creat|submit|record|post|publish|pubblic|invi|end\b)")
 
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _ANY_YEAR = r"'?(?P<year>(?:19|20)?\d\d)"
@@ -89,34 +96,65 @@ def _from_serial(text: str) -> str:
     return text
 
 
+def _readings(values: Sequence[str], column: str) -> list[_Reading] | None:
+    name = " ".join(words(column))
+    dated = _DATE_COLUMN.search(name)
+    if not dated and any(_VERSION.fullmatch(value.strip()) for value in values):
+        return None
+    if not dated and _VERSION_COLUMN.search(name) and any("." in value for value in values):
+        return None
+    readings = [_read(_from_serial(value) if dated else value) for value in values]
+    return readings if 2 * sum(map(any, readings)) > sum(map(bool, values)) else None
+
+
 def months(values: Sequence[str], column: str, order: str | None = None) -> list[str] | None:
     """YYYY-MM for each value, or "" where it is no date. None unless most values are dates."""
-    serial = _DATE_COLUMN.search(column.casefold())
-    readings = [_read(_from_serial(value) if serial else value) for value in values]
-    if 2 * sum(map(any, readings)) <= sum(map(bool, values)):
+    if (readings := _readings(values, column)) is None:
         return None
     position = ORDERS.index(order or _infer_order(values, readings, column))
     return [reading[position] or "" for reading in readings]
 
 
+def find_date_column(table: Table) -> Any:
+    """The column that says when each review was written. None if there is none, or it is unclear.
+
+    >>> import pandas as pd
+    >>> find_date_column(Table(pd.DataFrame({"app": ["3.1.10"], "il": ["14/03/2025"]}), "a.csv"))
+    'il'
+    """
+    found = {}
+    for label, cells in table.frame.iloc[:: len(table.frame) // _SAMPLE + 1].items():
+        name = " ".join(words(str(label)))
+        if label in table.privacy.hidden_columns or re.search("birth|nascita|repl|rispost", name):
+            continue
+        if readings := _readings(list(map(cell_text, cells.tolist())), name):
+            found[label] = readings
+    # A survey's start, end and recording tell the same months, so any will do.
+    written = [label for label in found if _WRITTEN.search(" ".join(words(str(label))))]
+    plain = [label for label in found if _DATE_COLUMN.fullmatch(str(label).casefold())]
+    first, *others = plain or written or list(found) or [None]
+    pairs = [a == b for other in others for a, b in zip(found[first], found[other], strict=True)]
+    return first if sum(pairs) >= 0.95 * len(pairs) else None
+
+
 def _infer_order(values: Sequence[str], readings: Sequence[_Reading], column: str) -> str:
     differing = [(v, r) for v, r in zip(values, readings, strict=True) if r.dmy != r.mdy]
-    day_first = next((value for value, reading in differing if not reading.mdy), None)
-    month_first = next((value for value, reading in differing if not reading.dmy), None)
+    day_first = [value for value, reading in differing if not reading.mdy]
+    month_first = [value for value, reading in differing if not reading.dmy]
     remedy = "give --date-order dmy or mdy (date_order in Python)"
     if day_first and month_first:
         raise UserError(
-            f"column '{column}' has the day first in '{day_first}' and the month first in "
-            f"'{month_first}'; mend the file, or {remedy}"
+            f"column '{column}' has the day first in '{day_first[0]}' and the month first in "
+            f"'{month_first[0]}'; mend the file, or {remedy}",
+            "mixed-date-order",
+            **{"column": column, "day_first": day_first[0], "month_first": month_first[0]},
         )
-    if day_first or month_first:
+    # Most days of a month are past the 12th, so a stray one among many settles nothing.
+    if 10 * len(telling := day_first or month_first) < len(differing):
+        value = next(value for value, reading in differing if all(reading))
+        message = f"'{value}' in column '{column}' could have the day or the month first; {remedy}"
+        raise UserError(message, "date-order", column=column, value=value)
+    if telling:
         first = "day" if day_first else "month"
-        log.info(
-            "Dates in '%s' have the %s first, as in %s", column, first, day_first or month_first
-        )
-    elif differing:
-        raise UserError(
-            f"'{differing[0][0]}' in column '{column}' could have the day or the month first; "
-            + remedy
-        )
+        log.info("Dates in '%s' have the %s first, as in %s", column, first, telling[0])
     return "mdy" if month_first else "dmy"

@@ -1,194 +1,135 @@
 """Rows of cells, from a text file or a sheet, to a table. Whatever is left out is said."""
 
 import logging
+import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, dropwhile, islice, zip_longest
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tf_nli.errors import UserError
-from tf_nli.tables import limits
-from tf_nli.tables.cells import cell_text, listing
-from tf_nli.tables.header import SAMPLE_ROWS, Row, familiar, find_header, is_blank, row_texts
+from tf_nli.tables import header, limits
+from tf_nli.tables.cells import listing
+from tf_nli.tables.header import Row, is_blank, is_figure, row_texts
 from tf_nli.tables.names import distinct, tidy
-from tf_nli.tables.table import Origin, Table, text_series, typed_series
+from tf_nli.tables.table import Origin, Privacy, Table, text_series, typed_series
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
-_CHUNK_CELLS = 200_000
+_CHUNK_ROWS = 1000
+_TOTAL = re.compile(r"(grand )?(total[ei]?|sum|somma|summe|average|media)( \w+)?:?", re.IGNORECASE)
 
 
-class Tally:
-    """Counts an oddity, so that a million of them make one message."""
-
-    def __init__(self) -> None:
-        self.count = 0
-        self.first = 0
-
-    def add(self, number: int) -> None:
-        self.count += 1
-        self.first = self.first or number
-
-    def report(self, prefix: str, message: str, level: int = logging.WARNING) -> None:
-        if self.count:
-            more = f" and {self.count - 1:,} more" if self.count > 1 else ""
-            logger.log(level, "%s %d%s: %s", prefix, self.first, more, message)
+def empty_file(name: str) -> UserError:
+    return UserError(f"{name} is empty; check that it was saved in full", "empty", file=name)
 
 
 def build_table(
     rows: Iterable[Row],
-    source: str,
-    prefix: str,
+    name: str,
+    unit: str,
     header_row: int | None,
     expect: Sequence[str],
-    *,
-    typed: bool,
+    hidden_rows: Collection[int] = (),
+    hidden_columns: Collection[int] = (),
 ) -> Table:
-    """`typed` rows come from a sheet, where a cell's place is sure however long its row is."""
-    blank, short, repeated = Tally(), Tally(), Tally()
-    header, body = _split_header(_not_blank(rows, blank), source, prefix, header_row, expect)
-    columns = _Columns(source, prefix, typed)
-    width = 0 if header is None else len(header)
-    for number, cells in body:
-        if cells == header and width > 1:
-            repeated.add(number)
-            continue
-        if typed or not width:
-            width = max(width, len(cells))
-        elif len(cells) < width:
-            if header is None or not all(map(is_blank, header[len(cells) :])):
-                short.add(number)
-        elif len(cells) > width:
-            if not all(map(is_blank, cells[width:])):
+    """Rows whose `unit` is "line" hold texts, and may be no wider than the header.
+
+    Hidden rows are given by their numbers, and hidden columns by their positions.
+    """
+    typed, at = unit != "line", f"{name}, {unit}"
+    # A lone "" is how CSV writers spell an empty cell in a table of one column.
+    filled = (row for row in rows if not all(map(is_blank, row.cells)) or row.cells == [""])
+    headers, body = _split_header(filled, name, unit, header_row, expect)
+    names, questions = _names(headers)
+    top = headers[0].cells if headers else []
+    numbers, count = array("q"), 0
+    columns: list[list[Any]] = [[] for _ in top]  # Of values if typed, else of Arrow arrays.
+    body = (row for row in _without_totals(body, at) if row.cells != top or len(top) == 1)
+    while chunk := list(islice(body, _CHUNK_ROWS)):
+        cells = [row.cells for row in chunk]
+        width = max(len(columns), *map(len, cells)) if typed else len(columns) or len(cells[0])
+        count += sum(map(len, cells))
+        limits.check_shape(name, len(numbers) + len(chunk), width, count)
+        for number, row in chunk:
+            if len(row) > width and not all(map(is_blank, row[width:])):
                 raise UserError(
-                    f"{prefix} {number}: {len(cells)} cells where {width} are expected; put quotes "
-                    "around a text that holds the separator, or give --separator, --header-row, "
-                    "or --format txt for one text a line"
+                    f"{at} {number}: {len(row)} cells where {width} are expected; put quotes "
+                    "around a text that holds the separator, or give --separator or --format txt",
+                    "long-row",
+                    **{"file": name, "line": number, "cells": len(row), "expected": width},
                 )
-            del cells[width:]
-        columns.add(number, cells, width)
-    series = columns.finish(width)
-    blank.report(prefix, "skipped as blank", logging.INFO)
-    repeated.report(prefix, "skipped as a repeat of the header")
-    short.report(
-        prefix,
-        f"fewer than {width} cells, so the last columns were left empty; look for a footer, or a "
-        "line break in a text without quotes",
+        columns += [[None] * len(numbers) for _ in range(width - len(columns))]
+        numbers.extend(row.number for row in chunk)
+        by_column = zip_longest(range(width), *cells, fillvalue=None if typed else "")
+        for column, (_, *values) in zip(columns, by_column, strict=False):
+            column += values if typed else [pa.array(values, pa.large_string())]
+    limits.check_shape(name, len(numbers), len(columns))
+    names += [""] * (len(columns) - len(names))
+    final, data = distinct(names), {}
+    for given, title, parts in zip(names, final, columns, strict=True):
+        series = (
+            typed_series(parts) if typed else text_series(pa.chunked_array(parts, "large_utf8"))
+        )
+        # A column with neither a name nor a value is only a margin or a trailing separator.
+        if given or not all(map(is_blank, series.dropna())):
+            data[title] = series
+    if not data:
+        raise empty_file(name)
+    if renamed := [new for old, new in zip(names, final, strict=True) if old and old != new]:
+        log.info("%s repeats column names; the repeats are now %s", name, listing(renamed))
+    privacy = Privacy(
+        hidden_rows=frozenset(i for i, number in enumerate(numbers) if number in hidden_rows),
+        hidden_columns=frozenset(title for i, title in enumerate(final) if i in hidden_columns),
     )
-    frame = _name_columns(series, header or [], source)
-    return Table(frame, source, (Origin(prefix, columns.numbers),))
-
-
-def _not_blank(rows: Iterable[Row], blank: Tally) -> Iterator[Row]:
-    for row in rows:
-        # A lone "" is how CSV writers spell an empty cell in a table of one column.
-        if all(map(is_blank, row.cells)) and row.cells != [""]:
-            blank.add(row.number)
-        else:
-            yield row
+    asked = {title: text for title, text in zip(final, questions, strict=False) if text}
+    return Table(pd.DataFrame(data), name, (Origin(name, unit, numbers),), privacy, asked)
 
 
 def _split_header(
-    rows: Iterator[Row], source: str, prefix: str, header_row: int | None, expect: Sequence[str]
-) -> tuple[list[Any] | None, Iterator[Row]]:
-    if header_row:
-        found = next((row for row in rows if row.number >= header_row), None)
-        if found is None or found.number != header_row:
-            raise UserError(f"{prefix} {header_row} holds no column names; check --header-row")
-        return found.cells, rows
-    sample = list(islice(rows, SAMPLE_ROWS))
+    rows: Iterator[Row], name: str, unit: str, header_row: int | None, expect: Sequence[str]
+) -> tuple[list[Row], Iterator[Row]]:
+    rows = dropwhile(lambda row: row.number < (header_row or 0), rows)
+    sample = list(islice(rows, header.SAMPLE_ROWS))
+    if header_row and (not sample or sample[0].number != header_row):
+        message = f"{name}, {unit} {header_row} holds no column names; check --header-row"
+        raise UserError(message, "no-header", file=name, line=header_row)
     if not sample:
-        raise UserError(f"{source} is empty; check that it was saved or exported in full")
-    if header_row == 0:
-        return None, chain(sample, rows)
-    start, named = find_header(sample, expect)
-    first = sample[start]
+        raise empty_file(name)
+    start, named = header.find_header(sample, expect) if header_row is None else (0, header_row > 0)
+    del sample[:start]
+    count = 1 + header.count_subheaders(sample, bool(header_row)) if named else 0
+    at = f"{name}, {unit} {sample[0].number}"
     if start:
-        logger.info(
-            "%s %d: the table starts here, below a title; if not, give --header-row",
-            prefix,
-            first.number,
-        )
-    if not named:
-        logger.warning(
-            "%s %d looks like data and was kept as a row; if it names the columns, give "
-            "--header-row %d",
-            prefix,
-            first.number,
-            first.number,
-        )
-        return None, chain(sample[start:], rows)
-    if len(row_texts(first)) == 1 and not any(familiar(first, expect)):
-        logger.warning(
-            "%s %d: %s was taken as the column's name; if it is data, give --header-row 0",
-            prefix,
-            first.number,
-            listing(row_texts(first)),
-        )
-    return first.cells, chain(sample[start + 1 :], rows)
+        log.info("%s: the table starts here, below a title", at)
+    if count > 1:
+        log.info("%s: the header takes %d rows", at, count)
+    elif not named and header_row is None:
+        log.info("%s is data, so the columns have no names; else give --header-row", at)
+    return sample[:count], chain(sample[count:], rows)
 
 
-class _Columns:
-    """Turns rows into columns a chunk at a time, so that text is never all in Python objects."""
-
-    def __init__(self, source: str, prefix: str, typed: bool) -> None:
-        self.numbers = array("q")
-        self._source, self._prefix, self._typed = source, prefix, typed
-        self._columns: list[list[Any]] = []  # Of values if typed, else of Arrow arrays.
-        self._pending: list[list[Any]] = []
-        self._filled = 0
-
-    def add(self, number: int, cells: list[Any], width: int) -> None:
-        self.numbers.append(number)
-        self._pending.append(cells)
-        if len(self._pending) * width >= _CHUNK_CELLS:
-            self._flush(width)
-
-    def finish(self, width: int) -> list[pd.Series]:
-        self._flush(width)
-        if self._typed:
-            return [typed_series(values) for values in self._columns]
-        return [text_series(pa.chunked_array(c, pa.large_string())) for c in self._columns]
-
-    def _flush(self, width: int) -> None:
-        rows, self._pending = self._pending, []
-        done = len(self.numbers) - len(rows)
-        self._filled += sum(map(len, rows))
-        limits.check_shape(self._source, len(self.numbers), width, self._filled)
-        self._columns += [[None] * done for _ in range(width - len(self._columns))]
-        empty = [None if self._typed else ""]
-        for cells in rows:
-            if len(cells) < width:
-                cells += empty * (width - len(cells))
-        for column, values in zip(self._columns, zip(*rows, strict=True), strict=False):
-            if self._typed:
-                column += values
-                longest = max(len(v) if isinstance(v, str) else 0 for v in values)
-            else:
-                column.append(pa.array(values, pa.large_string()))
-                longest = pc.max(pc.utf8_length(column[-1])).as_py()
-            if longest > limits.MAX_CELL:
-                at = [len(cell_text(value)) for value in values].index(longest)
-                raise limits.cell_too_long(f"{self._prefix} {self.numbers[done + at]}")
+def _names(headers: list[Row]) -> tuple[list[str], list[str]]:
+    """The columns' names, and what a second row of the header says of them."""
+    first, second, *_ = [list(map(tidy, row_texts(row))) for row in headers] + [[], []]
+    names, question = [], ""
+    for name, option in zip_longest(first, second, fillvalue=""):
+        question = name or question
+        names.append(name or (option and f"{question} - {option}"))
+    return names, second
 
 
-def _name_columns(series: list[pd.Series], header: list[Any], source: str) -> pd.DataFrame:
-    names = [tidy(cell_text(cell)) for cell in header] + [""] * (len(series) - len(header))
-    if any(len(name) > limits.MAX_CELL for name in names):
-        raise limits.cell_too_long(source)
-    final = distinct(names)
-    if renamed := [new for old, new in zip(names, final, strict=True) if old and old != new]:
-        logger.warning("%s repeats column names; the repeats are now %s", source, listing(renamed))
-    # A column with neither a name nor a value is only a margin or a trailing separator.
-    kept = {
-        new: values
-        for old, new, values in zip(names, final, series, strict=True)
-        if old or not all(map(is_blank, values.dropna()))
-    }
-    if not kept:
-        raise UserError(f"{source} is empty; check that it was saved or exported in full")
-    return pd.DataFrame(kept, copy=False)
+def _without_totals(rows: Iterator[Row], at: str) -> Iterator[Row]:
+    last = next(rows, None)
+    for row in rows:
+        yield last  # type: ignore[misc]
+        last = row
+    if last:
+        label, *rest = [text for text in row_texts(last) if text] or [""]
+        if _TOTAL.fullmatch(label) and rest and all(map(is_figure, rest)):
+            log.info("%s %d: skipped as a row of totals", at, last.number)
+        else:
+            yield last

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from tf_nli.tables.cells import cell_text
-from tf_nli.tables.names import is_known_name, is_text_name, name_key
+from tf_nli.tables.names import is_known_name, is_question, is_text_name, name_key, words
 
 SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 30
-_FIGURE = re.compile(r"[-+€$]? ?\d[\d.,:/TZ +-]*[%€]?")
+_FIGURE = re.compile(r"[-+€$]? ?\d[\d.,:/TZ +-]*([%€]|[AaPp][Mm])?")
+_SURVEY_MARK = re.compile(r"""\{["']ImportId["'].*|Open-Ended Response""")
+_LABEL = re.compile(r"(?!none|null|unknown|missing)[^\W\d]{4}", re.IGNORECASE)  # No "n/a".
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -52,6 +55,38 @@ def find_header(rows: Sequence[Row], expect: Sequence[str]) -> tuple[int, bool]:
         if _starts_table(rows, index, start, expect):
             start = index
     return start, any(familiar(rows[start], expect)) or not _looks_like_data(rows[start:])
+
+
+def count_subheaders(rows: Sequence[Row], marked_only: bool = False) -> int:
+    """How many rows below the header, `rows[0]`, belong to it, as in a survey tool's export."""
+    texts = [row_texts(row) for row in rows]
+    for count in (2, 1):
+        if len(rows) > count and any(map(_SURVEY_MARK.fullmatch, texts[count])):
+            return count
+    if marked_only:
+        return 0
+    for count in (2, 1):
+        extra, body = texts[1 : count + 1], texts[count + 1 :]
+        if body and all(_is_subheader(texts[0], row, body) for row in extra):
+            return count
+    return 0
+
+
+def _is_subheader(header: list[str], row: list[str], body: list[list[str]]) -> bool:
+    """Takes more than one sign, since a first review may well have "n/a" for its stars."""
+    if any(map(is_figure, row)):
+        return False
+    labels, gaps, signs = set(), [], 0
+    for i, (name, cell, *below) in enumerate(zip_longest(header, row, *body, fillvalue="")):
+        if any(below) and all(map(is_figure, filter(None, below))):
+            labels |= {cell} if _LABEL.search(cell) else set()
+            gaps += [i] if not cell and all(below) else []
+        signs += bool(words(cell)) and "".join(words(cell)) == "".join(words(name))
+        signs += is_question(name) and "?" not in name and cell.endswith(("?", ":"))
+    # Options or units stand under a question, and nothing under the respondent's id and dates.
+    options = gaps[:1] == [0] and len(gaps) > 2 and not any(c.endswith((".", "!")) for c in row)
+    asks = bool(labels) and any(cell.endswith("?") for cell in row)
+    return (options and any(map(is_question, header))) or len(labels) + signs + asks > 1
 
 
 def _filled(texts: list[str]) -> int:

@@ -5,17 +5,21 @@ import unicodedata
 from collections.abc import Iterable
 
 _TEXT = """text texts review reviews comment comments feedback sentence sentences opinion content
-    body message verbatim testo testi recensione recensioni commento commenti frase frasi opinione
-    opinioni contenuto messaggio giudizio parere"""
-# Columns that often hold prose, though seldom the review itself.
-_ASIDE = """title titolo reply response risposta replica hotel struttura name nome author autore
-    address indirizzo url link id date data score rating voto punteggio count language lingua
-    type tipo"""
-_OTHER = "premise hypothesis premessa ipotesi label query match stars stelle sentence1 sentence2"
+    body message verbatim suggestion suggestions remarks testo testi recensione recensioni commento
+    commenti frase frasi opinione opinioni contenuto messaggio giudizio parere suggerimento
+    suggerimenti osservazioni kommentar kommentare bewertung rezension commentaire commentaires avis
+    texte comentario comentarios reseña opinión texto komentarz opinia recenze отзыв комментарий"""
+# Columns that often hold several words, though seldom the review itself.
+_ASIDE = """title titolo headline summary subject oggetto titel titre título reply response risposta
+    replica antwort réponse respuesta hotel struttura product prodotto name nome author autore
+    address indirizzo url link id date data score rating voto punteggio count language lingua type
+    tipo category categoria tags description descrizione translation traduzione agent file sheet"""
+_OTHER = """premise hypothesis premessa ipotesi label query match stars stelle sentence1 sentence2
+    note notes answer answers responses risposte pro pros contro cons"""
 
 TEXT_WORDS = frozenset(_TEXT.split())
 ASIDE_WORDS = frozenset(_ASIDE.split())
-_KNOWN_WORDS = TEXT_WORDS | ASIDE_WORDS | frozenset(_OTHER.split())
+KNOWN_WORDS = TEXT_WORDS | ASIDE_WORDS | frozenset(_OTHER.split())
 _FILLERS = frozenset({"di", "del", "della", "of", "the", "full", "guest", "customer", "cliente"})
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 
@@ -39,7 +43,12 @@ def is_text_name(name: str) -> bool:
 
 
 def is_known_name(name: str) -> bool:
-    return _made_of(name, _KNOWN_WORDS)
+    return _made_of(name, KNOWN_WORDS)
+
+
+def is_question(name: str) -> bool:
+    """A survey's question, or its code, such as Q7."""
+    return "?" in name or bool(re.fullmatch(r"[A-Za-z]{1,3}\d+[\w.]*", name))
 
 
 def _made_of(name: str, vocabulary: frozenset[str]) -> bool:

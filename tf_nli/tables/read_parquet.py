@@ -1,13 +1,10 @@
 """Parquet."""
 
-from typing import IO
-
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from tf_nli.errors import UserError
 from tf_nli.tables import limits
 from tf_nli.tables.names import distinct, tidy
 from tf_nli.tables.source import Source
@@ -18,21 +15,17 @@ _BATCH = 256  # Rows. Few, because their size is known only once they are unpack
 
 def read_parquet(source: Source) -> Table:
     try:
-        with source.seekable() as file:
-            _measure(file, source)
-            reader = pq.ParquetFile(file)
-            # Older pyarrow cannot read a file that has no row group.
-            data = reader.read() if reader.num_row_groups else reader.schema_arrow.empty_table()
-            data.validate(full=True)
-    except (pa.ArrowException, OSError, UnicodeError) as error:
-        if "too deeply nested" in str(error):
-            raise limits.nested_too_deep(source.name) from None
-        raise UserError(
-            f"{source.name} is a damaged or unsupported Parquet file; export it again"
-        ) from None
+        file = pq.ParquetFile(pa.BufferReader(source.data))
+        _check_size(file, source)
+        # Older pyarrow cannot read a file that has no row group.
+        data = file.read() if file.num_row_groups else file.schema_arrow.empty_table()
+        data.validate(full=True)
+    except (pa.ArrowException, OSError, UnicodeError):
+        problem = "is a damaged or unsupported Parquet file; export it again"
+        raise source.error(problem, "damaged") from None
     names = distinct(map(tidy, data.column_names))
     frame = pd.DataFrame(dict(zip(names, map(_series, data.columns), strict=True)), copy=False)
-    return Table(frame, source.name, (Origin(f"{source.name}, row", range(1, len(frame) + 1)),))
+    return Table(frame, source.name, (Origin(source.name, "row", range(1, len(frame) + 1)),))
 
 
 def _series(column: pa.ChunkedArray) -> pd.Series:
@@ -44,49 +37,30 @@ def _series(column: pa.ChunkedArray) -> pd.Series:
     return pd.Series(pd.arrays.ArrowExtensionArray(column), copy=False)
 
 
-def _measure(file: IO[bytes], source: Source) -> None:
+def _check_size(file: pq.ParquetFile, source: Source) -> None:
     """The footer's sizes leave out repeats, so texts are also measured, a column at a time."""
-    metadata = pq.ParquetFile(file).metadata
-    limits.check_shape(source.name, metadata.num_rows, metadata.num_columns)
-    if not metadata.num_row_groups:
-        return
-    groups = [metadata.row_group(i) for i in range(metadata.num_row_groups)]
-    stored = unpacked = 0
-    texts = []
-    for index in range(metadata.num_columns):
-        leaf = metadata.schema.column(index)
-        if leaf.max_definition_level > 2 * limits.MAX_NESTING:
-            raise limits.nested_too_deep(source.name)
-        chunks = [group.column(index) for group in groups]
+    footer, stored, unpacked = file.metadata, 0, 0
+    limits.check_shape(source.name, footer.num_rows, footer.num_columns)
+    for index, leaf in enumerate(footer.schema if footer.num_row_groups else ()):
+        limits.check("too-deep", source.name, leaf.max_definition_level / 2, limits.MAX_NESTING)
+        chunks = [footer.row_group(i).column(index) for i in range(footer.num_row_groups)]
         stored += sum(chunk.total_uncompressed_size for chunk in chunks)
         unpacked += sum(chunk.num_values for chunk in chunks) * max(8, leaf.length or 0)
+        limits.check_expansion(source.name, source.size, max(stored, unpacked))
         if leaf.physical_type == "BYTE_ARRAY":
-            texts.append((leaf.path, all(chunk.has_dictionary_page for chunk in chunks)))
-    limits.check_expansion(source.name, source.size, max(stored, unpacked))
-    for path, coded in texts:
-        reader = pq.ParquetFile(file, metadata=metadata, read_dictionary=[path] if coded else None)
-        for batch in reader.iter_batches(65_536 if coded else _BATCH, columns=[path]):
-            unpacked += sum(_text_bytes(column, source.name) for column in batch.columns)
-            limits.check_expansion(source.name, source.size, unpacked)
+            coded = [leaf.path] if all(chunk.has_dictionary_page for chunk in chunks) else None
+            reader = pq.ParquetFile(pa.BufferReader(source.data), read_dictionary=coded)
+            for batch in reader.iter_batches(65_536 if coded else _BATCH, columns=[leaf.path]):
+                unpacked += sum(map(_spelled_out, batch.columns))
+                limits.check_expansion(source.name, source.size, unpacked)
 
 
-def _text_bytes(values: pa.Array, name: str, depth: int = 1) -> int:
-    """The size that `values` will have once each repeat is spelled out."""
-    if depth > limits.MAX_NESTING:
-        raise limits.nested_too_deep(name)
-    if isinstance(values, pa.ExtensionArray):
-        return _text_bytes(values.storage, name, depth)
+def _spelled_out(values: pa.Array) -> int:
+    """The bytes that `values` will take once each repeat is spelled out."""
     if pa.types.is_struct(values.type):
-        return sum(_text_bytes(field, name, depth + 1) for field in values.flatten())
+        return sum(map(_spelled_out, values.flatten()))
     if pa.types.is_nested(values.type):
-        return _text_bytes(values.values, name, depth + 1)
-    coded = pa.types.is_dictionary(values.type)
-    cells = values.dictionary if coded else values
-    if pa.types.is_decimal(cells.type):
-        return int(values.nbytes)
-    sizes = pc.binary_length(cells.cast(pa.large_binary()))
-    if (pc.max(sizes).as_py() or 0) > limits.MAX_CELL:
-        is_text = cells.type in (pa.string(), pa.large_string())
-        if not is_text or pc.max(pc.utf8_length(cells)).as_py() > limits.MAX_CELL:
-            raise limits.cell_too_long(name)
-    return pc.sum(sizes.take(values.indices) if coded else sizes).as_py() or 0
+        return _spelled_out(values.values)
+    if pa.types.is_dictionary(values.type):
+        return pc.sum(pc.binary_length(values.dictionary).take(values.indices)).as_py() or 0
+    return int(values.nbytes)

@@ -9,18 +9,13 @@ from typing import Any
 import numpy as np
 
 from tf_nli.errors import UserError
-from tf_nli.tables.columns import Role, choose_columns
+from tf_nli.tables.cells import listing
+from tf_nli.tables.columns import Role, choose_columns, has_text
 from tf_nli.tables.options import ReadOptions
 from tf_nli.tables.reading import read_tables
 from tf_nli.tables.table import Table
 
 log = logging.getLogger(__name__)
-
-# How the summary sheet of one of our workbooks begins, and the sheet that has its reviews.
-_ANSWER_WORKBOOKS = {
-    ("Question", "Asked as", "Reviews"): "Reviews",
-    ("Domanda", "Formulazioni", "Recensioni"): "Recensioni",
-}
 
 
 @dataclass(frozen=True)
@@ -43,11 +38,9 @@ def read_review_table(
     paths: Sequence[str | Path], options: ReadOptions, expected: Sequence[str] = ()
 ) -> Table:
     table = read_tables(paths, options, expected)
-    if options.sheet is None and (sheet := _ANSWER_WORKBOOKS.get(tuple(table.frame.columns[:3]))):
-        log.info("%s is a workbook of answers; reading its sheet %s", table.source, sheet)
-        table = read_tables(paths, replace(options, sheet=sheet), expected)
     if not len(table.frame):
-        raise UserError(f"{table.source} has no rows; check the file, or give --header-row 0")
+        message = f"{table.source} has no rows; check the file, or give --header-row 0"
+        raise UserError(message, "no-rows", file=table.source)
     return table
 
 
@@ -63,12 +56,12 @@ def read_reviews(
     table = read_review_table(paths, options, [*text, *praise, *complaint])
     total = len(table.frame)
     roles = choose_columns(table, text, praise, complaint)
-    if not any(cell.strip() for column in roles for cell in table.texts(column)):
-        names = ", ".join(f"'{column}'" for column in roles)
-        raise UserError(f"{table.source} has no text in {names}; name another with --text-column")
+    if not has_text(table, roles):
+        problem = f"has no text in {listing(roles)}; with --text-column, name another of"
+        raise table.error(problem, "no-text", table.frame.columns, chosen=list(roles))
     if sample is not None and sample < total:
         # The same rows every time, and a larger sample holds the smaller, already encoded.
         rows = np.sort(np.random.default_rng(0).permutation(total)[:sample])
-        table = Table(table.frame.iloc[rows], table.source)
+        table = replace(table, frame=table.frame.iloc[rows], origins=())
         log.info("Taking a random sample of %s of the %s rows", f"{sample:,}", f"{total:,}")
     return Reviews(table, roles, total)

@@ -1,6 +1,6 @@
-"""A table that remembers where each of its rows came from."""
+"""A table that remembers where its rows came from, and what its file kept from view."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,10 +17,23 @@ TEXT = pd.StringDtype("pyarrow")
 
 @dataclass(frozen=True)
 class Origin:
-    """A run of rows from one file."""
+    """A run of rows from one file or sheet."""
 
-    prefix: str  # Such as "pairs.csv, line".
+    name: str
+    unit: str  # What `numbers` count: line, row or record.
     numbers: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Privacy:
+    """What an input keeps from view, and so its outputs must too."""
+
+    private: bool = False  # Not everyone may read the file.
+    hidden_rows: frozenset[Hashable] = field(default=frozenset(), repr=False)  # Index labels.
+    hidden_columns: frozenset[Hashable] = frozenset()
+
+
+PUBLIC = Privacy()
 
 
 @dataclass(frozen=True)
@@ -30,13 +43,15 @@ class Table:
     frame: pd.DataFrame
     source: str
     origins: tuple[Origin, ...] = field(default=(), repr=False)
+    privacy: Privacy = PUBLIC
+    questions: Mapping[str, str] = field(default_factory=dict)  # A survey's, by column.
 
     def where(self, row: int) -> str:
         """The place in the user's file of a row counted from 0, such as "pairs.csv, line 12"."""
         rest = row
         for origin in self.origins:
             if rest < len(origin.numbers):
-                return f"{origin.prefix} {origin.numbers[rest]}"
+                return f"{origin.name}, {origin.unit} {origin.numbers[rest]}"
             rest -= len(origin.numbers)
         return f"{self.source}, row {row + 1}"
 
@@ -47,24 +62,25 @@ class Table:
         """The column that a user means by `name`, whatever its case and padding."""
         if name in self.frame.columns:
             return name
-        found = [column for column in self.frame.columns if name_key(str(column)) == name_key(name)]
+        key = name_key(name)
+        found = [column for column in self.frame.columns if name_key(str(column)) == key]
+        found = found or [c for c, question in self.questions.items() if name_key(question) == key]
         if len(found) == 1:
             return found[0]
-        if found:
-            raise UserError(
-                f"{listing([name])} could be {listing(found)} in {self.source}; spell it exactly"
-            )
-        raise UserError(
-            f"{self.source} has no column {listing([name])}; choose among "
-            f"{listing(self.frame.columns)}"
-        )
+        problem = f"has {'no single' if found else 'no'} column {listing([name])}; choose among"
+        raise self.error(problem, "no-column", found or self.frame.columns, column=name)
+
+    def error(self, problem: str, code: str, columns: Any, **values: object) -> UserError:
+        """An error that ends with the columns to choose from."""
+        message = f"{self.source} {problem} {listing(columns)}"
+        return UserError(message, code, file=self.source, columns=list(columns), **values)
 
 
 def text_series(texts: pa.Array | pa.ChunkedArray) -> pd.Series:
     return pd.Series(pd.arrays.ArrowStringArray(texts.cast(pa.large_string())), copy=False)
 
 
-def typed_series(values: list[Any]) -> pd.Series:
+def typed_series(values: Sequence[Any]) -> pd.Series:
     """pandas's own inference would turn long ids into floats as soon as one is missing."""
     types = set(map(type, values))
     if types <= {str, type(None)}:
@@ -79,4 +95,4 @@ def stack(parts: Sequence[pd.Series]) -> pd.Series:
     if len({part.dtype for part in parts}) == 1:
         return pd.concat(parts, ignore_index=True)
     values = (value for part in parts for value in part.tolist())
-    return pd.Series([None if is_missing(value) else value for value in values], dtype=object)
+    return typed_series([None if is_missing(value) else value for value in values])

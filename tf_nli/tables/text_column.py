@@ -1,89 +1,134 @@
-"""Finding the column that holds the reviews."""
+"""Finding the columns that hold the reviews, by their names and by what is in them."""
 
-import logging
 import re
-from statistics import fmean
+from typing import Any, Literal, NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from tf_nli.errors import UserError
-from tf_nli.tables.cells import listing
-from tf_nli.tables.names import ASIDE_WORDS, TEXT_WORDS, is_text_name, words
+from tf_nli.tables.names import ASIDE_WORDS, TEXT_WORDS, is_question, is_text_name, words
 from tf_nli.tables.table import Table
 
-logger = logging.getLogger(__name__)
+Role = Literal["text", "praise", "complaint"]
 
 _SAMPLE = 500
-_CLEAR_LEAD = 2.5  # Times as many words as the next column.
 _PROSE = 4  # Words in a cell: more than names and grades have.
-_WORD = re.compile(r"(?<!\S)[\"'(«]?[^\W\d_]{2}[^\s/@_\d]*(?!\S)")
+# Chinese and Japanese have no spaces, and about two characters to a word.
+_WORD = re.compile(r"[\u3040-\u9fff]{2}|(?<!\S)[\"'(«¡¿]?[^\W\d_]['’]?[^\W\d_][^\s/@_\d]*(?!\S)")
 _ANSWER_PARTS = (":label", ":entailment", ":neutral", ":contradiction", ":evidence")
+_PRAISE = re.compile(
+    r"\b(pros?|plus|positi\w+|(?<!would )(?<!you )likes?|you like(?! to)|liked|loved?|enjoy(ed)?"
+    r"|good|best|well|strengths?|advantages?|praise|piac\w+|apprezz\w+|pregi|vantaggi|forza"
+    r"|gef[aä]l\w+|vorteile|gut|aimé|plu|avantages|forts|gust\w+|ventajas)\b"
+)
+_COMPLAINT = re.compile(
+    r"^con$|\b(cons|contr[oa]s?|minus|n[eé]gati\w+|dislike[ds]?|bad|worst|wrong|better|improve\w*"
+    r"|weakness\w*|disadvantages?|complaints?|difetti|svantaggi|debolezza|miglior(are|amenti)"
+    r"|nachteile|verbesser\w+|schlecht|inconvénients|faibles|améliorer|desventajas|mejorar)\b"
+)
+_NOT = re.compile(r"\b(not?|didn|don|least|less|non|meno|nicht|weniger|pas|moins|menos)\b")
+
+
+class _Column(NamedTuple):
+    words: float  # In a filled cell.
+    free: bool  # Neither proper names nor a few choices that repeat.
+    names: bool  # Hotel del Lago.
+    kind: Literal["named", "asked", "unknown", "aside"]  # What its name says.
+    role: Role
+
+
+def _describe(table: Table, label: Any) -> _Column:
+    cells = table.frame[label].dropna()
+    cells = cells[cells != ""] if isinstance(cells.dtype, pd.StringDtype) else cells
+    sample = cells.iloc[:: len(cells) // _SAMPLE + 1].tolist()
+    texts = [cell[:2000] for cell in sample if isinstance(cell, str) and cell.strip()]
+    found = [_WORD.findall(text) for text in texts]
+    count = sum(map(len, found)) / max(len(texts), 1)
+    later = [word for cell in found for word in cell[1:]]
+    capitals = sum(w.istitle() or (w.isupper() and count < _PROSE + 1) for w in later)
+    names = (
+        capitals > 0.6 * len(later) and sum(t.endswith((".", "!")) for t in texts) < len(texts) / 3
+    )
+    choices = len(set(texts)) <= min(12, len(texts) / 2)
+
+    name, question = str(label), table.questions.get(label, "")
+    question = "" if question.endswith("Response") else question
+    parts = set(words(name)) | set(words(question))
+    asked = is_question(name) or is_question(question) or len(words(question or name)) > 4
+    role = _role(" ".join(words(f"{name} {question}")))
+    if is_text_name(name) or ((parts & TEXT_WORDS or role != "text") and not parts & ASIDE_WORDS):
+        kind: Any = "named" if not asked or parts & TEXT_WORDS else "asked"
+    else:
+        kind = "asked" if asked else "aside" if parts & ASIDE_WORDS else "unknown"
+    return _Column(count, not names and not choices, names, kind, role)
+
+
+def _role(name: str) -> Role:
+    praise, complaint = _PRAISE.search(name), _COMPLAINT.search(name)
+    if praise and not complaint:
+        return "complaint" if _NOT.search(name) else "praise"
+    return "complaint" if complaint and not praise else "text"
+
+
+def _columns(table: Table) -> dict[Any, _Column]:
+    """An earlier run's evidence repeats the reviews, and must not compete with them."""
+    labels = [c for c in table.frame if not str(c).endswith(_ANSWER_PARTS)]
+    return {c: _describe(table, c) for c in labels if c not in table.privacy.hidden_columns}
+
+
+def text_columns(table: Table) -> dict[Any, Role]:
+    """Every column of free text but titles, replies and the like. Only a pair gets its roles."""
+    columns = _columns(table)
+    worded = {label: c for label, c in columns.items() if c.words}
+    sided = {
+        k: c.role for k, c in worded.items() if c.kind in ("named", "asked") and c.role != "text"
+    }
+    sided = {k: role for k, role in sided.items() if worded[k].free or worded[k].words >= 2}
+    roles: dict[Any, Role] = sided if len(set(sided.values())) == 2 else {}
+    # From the surest sign to the least: a column called "giudizio" may hold one-word grades.
+    tests = [
+        lambda c: (
+            (c.kind == "named" and c.words >= (1.5 if c.free else 3))
+            or (c.free and c.words >= {"asked": 2.5, "unknown": _PROSE}.get(c.kind, 1e9))
+        ),
+        lambda c: c.words >= _PROSE and not c.names and c.kind in ("asked", "unknown"),
+        lambda c: c.kind == "named",
+        lambda c: c.words >= _PROSE and c.free,
+        lambda c: c.words >= 1.5 and c.free and c.kind != "aside",
+        lambda c: len(columns) == 1 and not (c.names and c.kind == "aside"),
+    ]
+    for number, test in enumerate(tests):
+        roles = {k: roles.get(k, "text") for k, c in worded.items() if k in roles or test(c)}
+        # Beside an empty column of reviews, nothing less than prose will do.
+        if roles or (number == 3 and any(is_text_name(str(label)) for label in columns)):
+            break
+    return roles
+
+
+def find_text_columns(table: Table) -> tuple[dict[Any, Role], list[Any]]:
+    """The columns to read, and those with prose that are passed over. Stops where it is unclear."""
+    roles, columns = text_columns(table), _columns(table)
+    if not roles and len(columns) == 1 and is_text_name(str(label := next(iter(columns)))):
+        roles = {label: "text"}
+    if not roles:
+        problem = "has no column that seems to hold reviews; with --text-column, name one of"
+        raise table.error(problem, "no-text-column", table.frame.columns)
+    if len(roles) > 1 and any(columns[label].kind in ("unknown", "aside") for label in roles):
+        raise _several(table, roles)
+    prose = [k for k, c in columns.items() if k not in roles and c.free and c.words >= 3]
+    return roles, prose
 
 
 def find_text_column(table: Table) -> str:
-    """By its name, in English or Italian, or else by its content. The choice is announced."""
-    frame = table.frame
-    # An earlier run's evidence repeats the reviews, and must not compete with them.
-    columns = [c for c in frame.columns if not str(c).endswith(_ANSWER_PARTS)]
-    wordiness = {column: _wordiness(frame[column]) for column in columns}
-    texts = [column for column in columns if wordiness[column] > 0]
-    candidates, reason = _by_name(texts or columns, wordiness), "name"
-    if not texts and len(columns) == 1:
-        candidates = columns
-    if not candidates:
-        candidates = [c for c in texts if not ASIDE_WORDS & set(words(str(c)))] or texts
-        if max(wordiness.values(), default=0) > _CLEAR_LEAD * _most(candidates, wordiness):
-            candidates = texts
-        most = _most(candidates, wordiness)
-        candidates, reason = [c for c in candidates if wordiness[c] * _CLEAR_LEAD > most], "content"
-    if not candidates:
-        raise UserError(
-            f"no column of {table.source} seems to hold text; name one of "
-            f"{listing(frame.columns)} with --text-column"
-        )
-    unfilled = [c for c in columns if c not in texts and is_text_name(str(c))]
-    if reason == "content" and texts and unfilled and _most(candidates, wordiness) < _PROSE:
-        raise UserError(
-            f"column {listing(unfilled)} of {table.source} holds no text; check the file, or name "
-            "another with --text-column"
-        )
-    if len(candidates) > 1:
-        raise UserError(
-            f"the text of {table.source} could be in {listing(candidates)}; choose with "
-            "--text-column"
-        )
-    logger.info("Reading the text from column %s, chosen by its %s", listing(candidates), reason)
-    return candidates[0]
+    """For a caller that can read only one column."""
+    roles, _ = find_text_columns(table)
+    if len(roles) > 1:
+        raise _several(table, roles)
+    return next(iter(roles))
 
 
-def _most(columns: list[str], wordiness: dict[str, float]) -> float:
-    return max((wordiness[column] for column in columns), default=0.0)
-
-
-def _by_name(columns: list[str], wordiness: dict[str, float]) -> list[str]:
-    named = []
-    for column in columns:
-        found = set(words(str(column)))
-        if is_text_name(str(column)) or (found & TEXT_WORDS and not found & ASIDE_WORDS):
-            named.append(column)
-    # A column called "giudizio" or "feedback" may hold one-word grades beside the real text.
-    others = [c for c in columns if not ASIDE_WORDS & set(words(str(c)))]
-    if _most(named, wordiness) < 1.5 and _most(others, wordiness) > _PROSE:
-        return []
-    most = _most(named, wordiness)
-    close = [column for column in named if wordiness[column] * _CLEAR_LEAD >= most]
-    return named if len(named) > 1 and all(wordiness[c] >= 3 for c in named) else close
-
-
-def _wordiness(column: pd.Series) -> float:
-    """Words in a filled cell, marked down where a few values repeat, as hotels' names do."""
-    filled = column.dropna()
-    if isinstance(filled.dtype, pd.StringDtype):
-        filled = filled[filled != ""]
-    rows = np.linspace(0, len(filled) - 1, min(len(filled), _SAMPLE)).astype(int)
-    texts = [cell[:2000] for cell in filled.iloc[rows].tolist() if isinstance(cell, str)]
-    if not texts:
-        return 0.0
-    variety = len(set(texts)) / len(rows)
-    return fmean(len(_WORD.findall(text)) for text in texts) * min(1.0, 0.25 + 1.5 * variety)
+def _several(table: Table, columns: Any) -> Exception:
+    problem = (
+        "has several columns of text; with --text-column, --praise-column or --complaint-column, "
+        "name each that you want of"
+    )
+    return table.error(problem, "several-text-columns", columns)

@@ -4,7 +4,6 @@ import datetime
 import logging
 import math
 import re
-import tempfile
 from collections.abc import Collection, Mapping
 from decimal import Decimal
 from pathlib import Path
@@ -14,11 +13,11 @@ import numpy as np
 import pandas as pd
 
 from tf_nli.errors import UserError
+from tf_nli.files import temporary_folder
 from tf_nli.progress import progress
 from tf_nli.tables.cells import cell_text, cut_for_excel, is_missing, listing, looks_like_formula
-from tf_nli.tables.output import replacing
-from tf_nli.tables.rendering import chunks, shortened
-from tf_nli.tables.write_text import report_cut
+from tf_nli.tables.output import chunks, replacing, report_cut
+from tf_nli.tables.table import PUBLIC, Privacy
 
 logger = logging.getLogger(__name__)
 
@@ -36,26 +35,34 @@ _STYLES = {
 
 
 def write_workbook(
-    sheets: Mapping[str, pd.DataFrame], path: str | Path, *, percent: Collection[str] = ()
+    sheets: Mapping[str, pd.DataFrame],
+    path: str | Path,
+    *,
+    percent: Collection[str] = (),
+    privacy: Privacy = PUBLIC,
 ) -> None:
     """Writes each frame as a sheet with a frozen header, filters and fitted widths.
 
     `percent` names the columns, on any sheet, whose fractions are shown as percentages. Rows that
     do not fit on a sheet go on to another, and a text too long for a cell is cut, with a warning.
+    On every sheet, the rows and columns whose labels `privacy` names are hidden.
     """
     import xlsxwriter
 
     name = Path(path).name
     if any(frame.shape[1] > _SHEET_COLUMNS for frame in sheets.values()):
-        raise UserError(f"{name} would pass Excel's {_SHEET_COLUMNS:,} columns; write CSV instead")
+        message = f"{name} would pass Excel's {_SHEET_COLUMNS:,} columns; write CSV instead"
+        raise UserError(message, "too-many-columns", file=name, limit=_SHEET_COLUMNS)
     with (
-        replacing(path) as temporary,
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        replacing(path, privacy) as temporary,
+        temporary_folder() as scratch,
         progress(sum(map(len, sheets.values())), "Writing", "rows") as bar,
     ):
         settings = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         book = xlsxwriter.Workbook(str(temporary), settings)
-        writer = _Writer(book, {percent} if isinstance(percent, str) else set(percent), bar)
+        writer = _Writer(
+            book, {percent} if isinstance(percent, str) else set(percent), bar, privacy
+        )
         for title, frame in sheets.items():
             starts = range(0, max(len(frame), 1), SHEET_ROWS)
             titles = [writer.add_sheet(title, frame.iloc[at : at + SHEET_ROWS]) for at in starts]
@@ -67,13 +74,13 @@ def write_workbook(
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None  # The OSError that it wraps.
-    report_cut(name, writer.cut)
+    report_cut(writer.cut)
 
 
 class _Writer:
-    def __init__(self, book: Any, percent: set[str], bar: Any) -> None:
+    def __init__(self, book: Any, percent: set[str], bar: Any, privacy: Privacy) -> None:
         self.cut = 0
-        self._book, self._percent, self._bar = book, percent, bar
+        self._book, self._percent, self._bar, self._privacy = book, percent, bar, privacy
         self._styles = {name: book.add_format(style) for name, style in _STYLES.items()}
         self._titles = {"history"}  # Excel keeps that name for itself.
 
@@ -84,13 +91,21 @@ class _Writer:
         if frame.shape[1]:
             sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
         for i, column in enumerate(frame.columns):
-            sheet.set_column(i, i, _width(str(column), frame.iloc[:200, i]))
+            sheet.set_column(
+                i,
+                i,
+                _width(str(column), frame.iloc[:200, i]),
+                None,
+                {"hidden": column in self._privacy.hidden_columns},
+            )
             self._text(sheet, 0, i, str(column), self._styles["header"])
         styles = [self._styles["percent"] if c in self._percent else None for c in frame.columns]
-        row = 0
+        row, hidden = 0, frame.index.isin(self._privacy.hidden_rows)
         for columns in chunks(frame):
-            for values in zip(*(shortened(column).tolist() for column in columns), strict=True):
+            for values in zip(*columns, strict=True):
                 row += 1
+                if hidden[row - 1]:
+                    sheet.set_row(row, options={"hidden": True})
                 for i, value in enumerate(values):
                     self._cell(sheet, row, i, value, styles[i])
                 self._bar.update()
@@ -157,8 +172,8 @@ def _time_style(value: Any) -> str | None:
 
 
 def _width(title: str, sample: pd.Series) -> int:
-    lengths = sorted(len(cell_text(value)) for value in shortened(sample).tolist())
+    lengths = sorted(len(cell_text(value)) for value in sample.tolist())
     usual = lengths[len(lengths) * 9 // 10] if lengths else 0
     if sample.dtype.kind == "f":
-        usual = min(usual, 10)
+        usual = min(usual, 8)
     return min(60, max(8, usual + 2, min(len(title), 24) + 3))

@@ -1,53 +1,139 @@
-"""Choosing a file's writer."""
+"""Writing a table as CSV, TSV, JSON Lines, Parquet or a workbook."""
 
+import csv
+import logging
 import sys
+from collections.abc import Callable
+from decimal import Decimal
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
-from tf_nli.tables.output import output_format, replacing
-from tf_nli.tables.write_text import DelimitedWriter, write_json_lines
+from tf_nli.tables import cells
+from tf_nli.tables.names import distinct
+from tf_nli.tables.output import chunks, output_format, replacing, report_cut
+from tf_nli.tables.table import PUBLIC, Privacy
 from tf_nli.tables.write_xlsx import write_workbook
+
+log = logging.getLogger(__name__)
 
 
 def write_table(
-    frame: pd.DataFrame, path: str | Path, *, excel_csv: bool = False, guarded: bool = False
+    frame: pd.DataFrame,
+    path: str | Path,
+    *,
+    excel_csv: bool = False,
+    raw: bool = False,
+    bom: bool = False,
+    privacy: Privacy = PUBLIC,
 ) -> None:
     """Writes the format that the extension names, or CSV to standard output for "-".
 
-    `excel_csv` makes a CSV the kind that Italian Excel opens by a double click, and `guarded` the
-    same with commas and decimal points. Columns of NumPy float32 are taken for scores, and get four
-    decimals in every format but Parquet.
+    In CSV and TSV, an apostrophe goes before whatever a spreadsheet could run, unless `raw`.
+    `excel_csv` makes a CSV the kind that Italian Excel opens by a double click, and `bom` the same
+    with commas and decimal points. `privacy` is the input's. Columns of NumPy float32 are taken for
+    scores, and get four decimals in every format but Parquet.
     """
-    separator, excel = ";" if excel_csv else ",", excel_csv or guarded
-    if str(path) == "-":
-        writer = DelimitedWriter(separator, excel=excel, terminal=sys.stdout.isatty())
-        sys.stdout.flush()
-        writer.write(frame, _to_standard_output, "standard output")
-        sys.stdout.flush()
-        return
-    kind, name = output_format(path), Path(path).name
+    kind = "csv" if str(path) == "-" else output_format(path)
     if kind == "xlsx":
-        write_workbook({"Sheet1": frame}, path)
+        write_workbook({"Sheet1": frame}, path, privacy=privacy)
         return
-    with replacing(path) as temporary:
+    frame = _visible(frame, privacy, path)
+    separator = "\t" if kind == "tsv" else ";" if excel_csv else ","
+    excel = kind == "csv" and (excel_csv or bom)
+    if str(path) == "-":
+        sys.stdout.flush()
+        _write_csv(frame, _to_standard_output, separator, excel, raw, sys.stdout.isatty())
+        sys.stdout.flush()
+        return
+    with replacing(path, privacy) as temporary, temporary.open("wb") as file:
         if kind == "parquet":
-            from tf_nli.tables.write_parquet import write_parquet
-
-            write_parquet(frame, temporary, name)
-            return
-        with temporary.open("wb") as file:
-            if kind == "jsonl":
-                write_json_lines(frame, file.write)
-            elif kind == "tsv":
-                DelimitedWriter("\t").write(frame, file.write, name)
-            else:
-                DelimitedWriter(separator, excel=excel).write(frame, file.write, name)
+            columns = [_to_arrow(column) for _, column in frame.items()]
+            pq.write_table(pa.table(columns, distinct(map(str, frame))), file)
+        elif kind == "jsonl":
+            keys = distinct(map(str, frame))
+            for chunk in chunks(frame):
+                for row in zip(*chunk, strict=True):
+                    file.write(f"{cells.to_json(dict(zip(keys, row, strict=True)))}\n".encode())
+        else:
+            _write_csv(frame, lambda line: file.write(line.encode()), separator, excel, raw)
 
 
-def _to_standard_output(data: bytes) -> None:
+def _visible(frame: pd.DataFrame, privacy: Privacy, path: str | Path) -> pd.DataFrame:
+    rows, columns = (
+        frame.index.isin(privacy.hidden_rows),
+        frame.columns.isin(privacy.hidden_columns),
+    )
+    if not rows.any() and not columns.any():
+        return frame
+    log.warning(
+        "%s leaves out the %d row(s) and %d column(s) that the workbook hides; .xlsx keeps them "
+        "hidden, and --unhide shows them",
+        *(path, rows.sum(), columns.sum()),
+    )
+    return frame.loc[~rows, ~columns]
+
+
+def _write_csv(
+    frame: pd.DataFrame,
+    write: Callable[[str], object],
+    separator: str,
+    excel: bool,
+    raw: bool,
+    terminal: bool = False,
+) -> None:
+    cut = 0
+
+    def texts(values: list[Any]) -> list[str]:
+        nonlocal cut
+        if separator == ";":
+            values = [_with_comma(v) if isinstance(v, float | Decimal) else v for v in values]
+        whole = list(map(cells.cell_text, values))
+        if terminal:
+            whole = list(map(cells.terminal_safe, whole))
+        elif not raw:
+            whole = cells.guard_formulas(pa.array(whole, pa.large_string())).to_pylist()
+        if not excel:
+            return whole
+        kept = list(map(cells.cut_for_excel, whole))  # Excel would spill the rest into a new row.
+        cut += sum(a != b for a, b in zip(whole, kept, strict=True))
+        return kept
+
+    write("\ufeff" * excel)
+    # csv quotes only the line ends that it writes itself, so it always gets both.
+    lines = SimpleNamespace(write=write if excel else lambda line: write(line[:-2] + "\n"))
+    # In a lone column, any separator could be taken for the file's own.
+    lone = frame.shape[1] == 1 and not terminal
+    csv.writer(lines, delimiter=separator).writerow(texts(list(frame.columns)))
+    writer = csv.writer(lines, delimiter=separator, quoting=csv.QUOTE_ALL if lone else 0)
+    for chunk in chunks(frame):
+        writer.writerows(zip(*map(texts, chunk), strict=True))
+    report_cut(cut)
+
+
+def _with_comma(number: float | Decimal) -> str:
+    return cells.cell_text(number).replace(".", ",")
+
+
+def _to_arrow(column: pd.Series) -> pa.Array:
+    """A column that no one type fits, such as ids of digits and of letters, becomes text."""
+    try:
+        values = pa.array(column, from_pandas=True)
+        pq.write_table(pa.table([values[:1]], ["probe"]), pa.BufferOutputStream())
+    except (pa.ArrowException, OverflowError):
+        return pa.array([None if cells.is_missing(v) else cells.cell_text(v) for v in column])
+    if pa.types.is_dictionary(values.type):
+        values = values.cast(values.type.value_type)
+    return values.cast(pa.string()) if values.type in (pa.large_string(), pa.null()) else values
+
+
+def _to_standard_output(line: str) -> None:
     """As bytes where possible, or Windows would change the encoding and the line ends."""
     if hasattr(sys.stdout, "buffer"):
-        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.write(line.encode())
     else:
-        sys.stdout.write(data.decode())
+        sys.stdout.write(line)
