@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from tf_nli.questions.labels import LabelsLike
     from tf_nli.questions.queries import QueriesLike
     from tf_nli.scoring.decision import Combine
+    from tf_nli.tables import Table
 
 logger = logging.getLogger(__name__)
 
@@ -77,7 +78,7 @@ class Model:
         plain = self._runtime.plain
         return copy_joined(plain.runner.encoder, plain.head, fine_tune)
 
-    def index(self, reviews: Iterable[Any] | Path, **options: Any) -> "Corpus":
+    def index(self, reviews: "Iterable[Any] | Path | Table", **options: Any) -> "Corpus":
         """Encodes the reviews once, ready for any number of queries. `Corpus` has the options."""
         from tf_nli.corpus import Corpus
 

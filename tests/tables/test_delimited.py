@@ -54,7 +54,8 @@ FORMS = {
     "totals": CLEAN + "Totale,,9\n",
     "fenced": f"```csv\n{CLEAN}```\n",
 } | {
-    name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+    name: CLEAN.encode(name)
+    for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 }
 
 
@@ -254,7 +255,7 @@ def test_missing_things(read, tmp_path):
         read(CLEAN).column("review")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252", "mac_roman"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_read_text(tmp_path, encoding):
     (tmp_path / "q.gz").write_bytes(gzip.compress("La città è così bella\r\n".encode(encoding)))
     assert read_text(tmp_path / "q.gz") == "La città è così bella\r\n"

@@ -48,5 +48,5 @@ def _written(visit: Visit, kind: str) -> tuple[str, bytes]:
             answers.save(path, by=visit.groups(answers), language=visit.language)
         else:
             italian = visit.language == "it"
-            write_table(answers.to_frame(), path, excel_csv=italian, guarded=True)
+            write_table(answers.to_frame(), path, excel_csv=italian, bom=True)
         return name, path.read_bytes()

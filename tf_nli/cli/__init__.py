@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from tf_nli.errors import UserError
+from tf_nli.files import exit_on_termination
 
 __all__ = ["main"]
 
@@ -80,7 +81,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if others and "others" not in args:
             parser.error(f"unrecognized arguments: {' '.join(others)}")
         args.others = others
-        args.run(args)
+        with exit_on_termination():
+            args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:
         # As with `| head`. Python would otherwise complain again when it flushes at exit.

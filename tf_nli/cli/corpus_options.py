@@ -18,14 +18,6 @@ def add_model_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_excel_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--excel-csv",
-        action="store_true",
-        help="write CSV as Italian Excel opens it: semicolons and decimal commas",
-    )
-
-
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     """The model, and where its vectors go."""
     add_model_argument(parser)

@@ -4,7 +4,7 @@ import argparse
 import logging
 
 from tf_nli.cli import corpus_options
-from tf_nli.cli.table_options import add_read_arguments, read_options
+from tf_nli.cli.table_options import add_read_arguments, add_write_arguments, read_options
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a .csv, .tsv, .xlsx, .jsonl or .parquet file, or - for CSV on standard output "
         "(default: print a summary)",
     )
-    corpus_options.add_excel_argument(parser)
+    add_write_arguments(parser)
     corpus_options.add_model_argument(parser)
     for role in ("premise", "hypothesis"):
         parser.add_argument(f"--{role}-column", metavar="NAME", help=f"if it is not named {role}")
@@ -46,6 +46,9 @@ def run(args: argparse.Namespace) -> None:
     if args.output is None:
         terminal.show(pairs.describe(probabilities))
     else:
-        write_table(pairs.to_frame(probabilities), args.output, excel_csv=args.excel_csv)
+        frame, privacy = pairs.to_frame(probabilities), pairs.table.privacy
+        write_table(
+            frame, args.output, excel_csv=args.excel_csv, raw=args.raw_cells, privacy=privacy
+        )
         if args.output != "-":
             log.info("Wrote %s", args.output)

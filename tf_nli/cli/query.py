@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tf_nli.cli import corpus_options
 from tf_nli.cli.query_options import add_query_arguments
-from tf_nli.cli.table_options import add_read_arguments
+from tf_nli.cli.table_options import add_read_arguments, add_write_arguments
 from tf_nli.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a .csv, .tsv, .xlsx, .html, .jsonl or .parquet file, or - for CSV on standard "
         "output (default: print a summary)",
     )
-    corpus_options.add_excel_argument(parser)
+    add_write_arguments(parser)
     parser.add_argument(
         "--language",
         choices=("en", "it"),
@@ -85,15 +85,15 @@ def run(args: argparse.Namespace) -> None:
 
     from tf_nli import api
 
-    corpus = api.load(args.model).index(reviews.table.frame, index=args.index, **reviews.named())
+    corpus = api.load(args.model).index(reviews.table, index=args.index, **reviews.named())
     answers = corpus.query(queries, args.combine, labels)
     if labels:
         log.info("Answers used: %d", sum(map(len, labels.values())))
     title = words_for(args.language).title(reviews.table.source, len(corpus), reviews.total)
     for path in args.output:
-        outputs.write(answers, path, groups, args.language, title, args.excel_csv)
+        outputs.write(answers, path, groups, args.language, title, args.excel_csv, args.raw_cells)
     for path in asked:
-        answers.save_labels(path, ask=count, excel_csv=args.excel_csv)
+        answers.save_labels(path, ask=count, excel_csv=args.excel_csv, raw=args.raw_cells)
         log.info("Wrote %s; put yes or no under 'match', then run again with --labels", path)
     if breakdown_unsaved or not args.output:
         terminal.show(terminal.describe(answers, groups, args.language, title))

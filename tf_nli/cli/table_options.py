@@ -1,4 +1,4 @@
-"""The flags of every command that reads a table."""
+"""The flags of every command that reads or writes a table."""
 
 import argparse
 from typing import TYPE_CHECKING
@@ -39,6 +39,19 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
         type=str.lower,
         choices=("yes", "no"),
         help="whether double quotes enclose cells (yes) or are plain text (no)",
+    )
+
+
+def add_write_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--excel-csv",
+        action="store_true",
+        help="write CSV as Italian Excel opens it: semicolons and decimal commas",
+    )
+    parser.add_argument(
+        "--raw-cells",
+        action="store_true",
+        help="for programs: no apostrophe in CSV or TSV before what a spreadsheet would run",
     )
 
 

@@ -20,6 +20,7 @@ from tf_nli.scoring.rows import Answer
 from tf_nli.scoring.scorer import Scorer
 from tf_nli.tables import write_table
 from tf_nli.tables.columns import add_columns
+from tf_nli.tables.table import PUBLIC, Privacy
 
 FIELDS = ("label", *CLASSES, "evidence")
 
@@ -31,11 +32,18 @@ class Answers:
     """
 
     def __init__(
-        self, reviews: pd.DataFrame, layout: Layout, scorer: Scorer, answers: Mapping[str, Answer]
+        self,
+        reviews: pd.DataFrame,
+        layout: Layout,
+        scorer: Scorer,
+        answers: Mapping[str, Answer],
+        privacy: Privacy = PUBLIC,
     ) -> None:
         self._reviews = reviews
         self._layout, self._scorer = layout, scorer
         self._answers = answers
+        self.privacy = privacy
+        self.hidden = reviews.index.isin(privacy.hidden_rows)  # Counted, but never quoted.
 
     def __len__(self) -> int:
         return len(self._reviews)
@@ -81,7 +89,7 @@ class Answers:
         if label not in CLASSES:
             raise UserError(f"label is {label!r}; use one of {', '.join(CLASSES)}")
         answer, code = self._answer(name), CLASSES.index(label)
-        rows = np.flatnonzero(answer.codes() == code)
+        rows = np.flatnonzero((answer.codes() == code) & ~self.hidden)
         found: dict[str, tuple[int, float, str, str]] = {}
         for row in rows[np.argsort(-answer.probabilities[rows, code], kind="stable")]:
             if len(found) >= limit:
@@ -129,6 +137,7 @@ class Answers:
         language: str = "en",
         title: str = "",
         excel_csv: bool = False,
+        raw: bool = False,
     ) -> None:
         """Writes .csv, .tsv, .jsonl or .parquet for programs, and .xlsx or .html for people.
 
@@ -137,11 +146,12 @@ class Answers:
             language: "en" or "it", for a workbook or report.
             title: What a report says that the reviews are.
             excel_csv: Write CSV as Italian Excel opens it.
+            raw: Leave out the apostrophes that keep a CSV's or TSV's cells from being formulas.
         """
         groups = group_rows(self._reviews, by, date_order)
         outputs.check_paths([path], excel_csv=excel_csv)
         outputs.check_size(path, len(self))
-        outputs.write(self, path, groups, language, title, excel_csv)
+        outputs.write(self, path, groups, language, title, excel_csv, raw)
 
     def worth_asking(self, name: str | None = None, count: int = 16) -> pd.DataFrame:
         """The unanswered reviews whose yes or no would sharpen a query most.
@@ -155,6 +165,7 @@ class Answers:
             answer = self._answers[each]
             vector = layout.vector_of[answer.position[layout.rows]]
             free = (layout.verdicts(answer.answered) == 0) & (vector != SILENT)
+            free &= ~self.hidden[layout.rows]
             entailment = answer.probabilities[layout.rows[free], ENTAILMENT]
             chosen = asking.choose(
                 entailment, vector[free], self._scorer.vectors.__getitem__, count
@@ -165,7 +176,9 @@ class Answers:
                 found.append((each, layout.text(row), None, evidence))
         return pd.DataFrame(found, self._reviews.index[rows], [*COLUMNS, "evidence"], dtype=object)
 
-    def save_labels(self, path: str | Path, *, ask: int = 0, excel_csv: bool = False) -> None:
+    def save_labels(
+        self, path: str | Path, *, ask: int = 0, excel_csv: bool = False, raw: bool = False
+    ) -> None:
         """Writes `ask` reviews a query to fill in, then the answers given so far.
 
         A file that holds other answers is not replaced.
@@ -178,7 +191,8 @@ class Answers:
             for name in given
             for text, match in given[name].items()
         ]
-        write_table(pd.DataFrame(rows, columns=blank.columns), path, excel_csv=excel_csv)
+        frame, privacy = pd.DataFrame(rows, columns=blank.columns), Privacy(self.privacy.private)
+        write_table(frame, path, excel_csv=excel_csv, raw=raw, privacy=privacy)
 
     def save_queries(self, path: str | Path) -> None:
         """Writes the names and wordings as YAML. With `save_labels`, that is a sharpened query."""

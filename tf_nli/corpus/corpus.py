@@ -52,14 +52,15 @@ class Corpus:
     def __init__(
         self,
         model: VectorModel,
-        reviews: Iterable[Any] | Path,
+        reviews: Iterable[Any] | Path | Table,
         *,
         text: Names = None,
         praise: Names = None,
         complaint: Names = None,
         index: str | Path | VectorSource | None = None,
     ) -> None:
-        self._frame, roles = _as_table(reviews, text, praise, complaint)
+        table, roles = _as_table(reviews, text, praise, complaint)
+        self._frame, self._privacy = table.frame, table.privacy
         source = index if isinstance(index, VectorSource) else Index(model, index)
         self._layout = Layout(
             [(as_texts(self._frame[c], f"column '{c}'"), role) for c, role in roles.items()],
@@ -110,7 +111,7 @@ class Corpus:
                 given = answered.get(name, {})
                 found[name] = answer_rows(self._layout, self._scorer, wordings, given, combine)
                 bar.update()
-        return Answers(self._frame, self._layout, self._scorer, found)
+        return Answers(self._frame, self._layout, self._scorer, found, self._privacy)
 
 
 def _pass_verdicts(model: VectorModel, source: VectorSource, fragments: list[str]) -> list[bool]:
@@ -120,19 +121,21 @@ def _pass_verdicts(model: VectorModel, source: VectorSource, fragments: list[str
 
 
 def _as_table(
-    reviews: Iterable[Any] | Path, text: Names, praise: Names, complaint: Names
-) -> tuple[pd.DataFrame, dict[Any, Any]]:
+    reviews: Iterable[Any] | Path | Table, text: Names, praise: Names, complaint: Names
+) -> tuple[Table, dict[Any, Any]]:
     """A copy, so that the caller's later edits cannot part the answers from their rows."""
     named = {"text": as_names(text), "praise": as_names(praise), "complaint": as_names(complaint)}
+    if isinstance(reviews, Table):
+        return reviews, choose_columns(reviews, **named)
     if paths := as_paths(reviews):
         read = read_reviews(paths, ReadOptions(), **named)
-        return read.table.frame, read.roles
+        return read.table, read.roles
     if isinstance(reviews, pd.DataFrame):
-        return reviews.copy(), choose_columns(Table(reviews, "the table"), **named)
+        return _as_table(Table(reviews.copy(), "the table"), text, praise, complaint)
     if any(named.values()):
         raise UserError("text, praise and complaint name columns; pass a DataFrame or a file")
     if isinstance(reviews, pd.Series):
         frame = reviews.to_frame("text" if reviews.name is None else reviews.name).copy()
     else:
         frame = pd.DataFrame({"text": pd.Series(as_texts(reviews, "reviews"), dtype=object)})
-    return frame, {frame.columns[0]: "text"}
+    return Table(frame, "the reviews"), {frame.columns[0]: "text"}

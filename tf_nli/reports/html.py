@@ -38,7 +38,7 @@ def write(answers: "Answers", path: str | Path, groups: Groups, words: Words, ti
         .from_string(template)
         .render(words=words, title=title, queries=queries, groups=groups)
     )
-    with replacing(path) as temporary:
+    with replacing(path, answers.privacy) as temporary:
         temporary.write_text(page, "utf-8", errors="replace")
 
 

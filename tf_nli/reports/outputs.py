@@ -46,7 +46,13 @@ def shows_groups(path: str | Path) -> bool:
 
 
 def write(
-    answers: "Answers", path: str | Path, groups: Groups, language: str, title: str, excel_csv: bool
+    answers: "Answers",
+    path: str | Path,
+    groups: Groups,
+    language: str,
+    title: str,
+    excel_csv: bool,
+    raw: bool,
 ) -> None:
     words, kind = words_for(language), _format(path)
     if kind == "xlsx":
@@ -56,6 +62,6 @@ def write(
 
         html.write(answers, path, groups, words, title)
     else:
-        write_table(answers.to_frame(), path, excel_csv=excel_csv and kind == "csv")
+        write_table(answers.to_frame(), path, excel_csv=excel_csv, raw=raw, privacy=answers.privacy)
     if str(path) != "-":
         log.info("Wrote %s", path)

@@ -30,7 +30,10 @@ def write(answers: "Answers", path: str | Path, groups: Groups, words: Words) ->
     # Percentages go by column name on every sheet, so a user's namesake column must not match.
     percent = [words.confidence, *(f"{word} %" for word in words.counted)]
     own = sheets[words.reviews].columns
-    write_workbook(sheets, path, percent=[name for name in percent if name not in own])
+    percent = [name for name in percent if name not in own]
+    write_workbook(
+        sheets, path, percent=percent, privacy=answers.privacy, input_sheet=words.reviews
+    )
 
 
 def _counts(summary: pd.DataFrame, words: Words) -> pd.DataFrame:
@@ -68,7 +71,7 @@ def _passages(answers: "Answers", groups: Groups, words: Words) -> pd.DataFrame:
         probabilities, labels = answers.probabilities(name), answers.labels(name).array.codes
         evidence = answers.evidence(name).to_numpy()
         for label in (ENTAILMENT, CONTRADICTION):
-            rows = np.flatnonzero(labels == label)
+            rows = np.flatnonzero((labels == label) & ~answers.hidden)
             rows = rows[np.argsort(-probabilities[rows, label], kind="stable")]
             part = {
                 words.question: name,

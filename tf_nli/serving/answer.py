@@ -16,7 +16,7 @@ from tf_nli.scoring.scorer import Scorer
 from tf_nli.scoring.sharpening import learn
 from tf_nli.serving.network import Encoded, Network, as_utf8
 from tf_nli.serving.signatures import Outputs, labelled, signature, strings
-from tf_nli.tables.cells import KEY_LENGTH, match_key
+from tf_nli.tables.cells import KEY_DASHES, KEY_ENDS, KEY_IGNORED, KEY_LENGTH, match_key
 
 
 def answer_signature(
@@ -89,7 +89,8 @@ def _match_keys(texts: Tensor) -> Tensor:
     """`match_key`, in a graph."""
     import tensorflow_text
 
-    gaps = r"[\p{Cc}\p{Z}\x{feff}\x{fffe}\x{ffff}]+"
-    texts = tf.strings.regex_replace(as_utf8(texts), gaps, " ")
-    texts = tf.strings.regex_replace(tensorflow_text.normalize_utf8(texts, "NFC"), "^[' ]+| $", "")
-    return tf.strings.substr(texts, 0, KEY_LENGTH, "UTF8_CHAR")
+    texts = tf.strings.regex_replace(as_utf8(texts), KEY_IGNORED, "")
+    texts = tf.strings.regex_replace(tensorflow_text.case_fold_utf8(texts), KEY_DASHES, "-")
+    return tf.strings.regex_replace(
+        tf.strings.substr(texts, 0, KEY_LENGTH, "UTF8_CHAR"), KEY_ENDS, ""
+    )

@@ -96,12 +96,14 @@ def _from_serial(text: str) -> str:
     return text
 
 
-def _readings(values: Sequence[str], column: str) -> list[_Reading] | None:
+def _readings(values: Sequence[str], column: str, ordered: bool = False) -> list[_Reading] | None:
     name = " ".join(words(column))
     dated = _DATE_COLUMN.search(name)
-    if not dated and any(_VERSION.fullmatch(value.strip()) for value in values):
-        return None
-    if not dated and _VERSION_COLUMN.search(name) and any("." in value for value in values):
+    if _VERSION_COLUMN.search(name):
+        version = any("." in value for value in values)
+    else:
+        version = not (ordered or _WRITTEN.search(name)) and any(map(_VERSION.fullmatch, values))
+    if version and not dated:
         return None
     readings = [_read(_from_serial(value) if dated else value) for value in values]
     return readings if 2 * sum(map(any, readings)) > sum(map(bool, values)) else None
@@ -109,7 +111,7 @@ def _readings(values: Sequence[str], column: str) -> list[_Reading] | None:
 
 def months(values: Sequence[str], column: str, order: str | None = None) -> list[str] | None:
     """YYYY-MM for each value, or "" where it is no date. None unless most values are dates."""
-    if (readings := _readings(values, column)) is None:
+    if (readings := _readings(values, column, bool(order))) is None:
         return None
     position = ORDERS.index(order or _infer_order(values, readings, column))
     return [reading[position] or "" for reading in readings]

@@ -80,7 +80,7 @@ def _sure(table: Table, options: ReadOptions, expect: Sequence[str]) -> Table:
     name, *others = table.frame.columns
     known = KNOWN_WORDS & set(words(name)) - {"hotel", "product", "prodotto", "struttura"}
     named = known or is_question(name) or re.fullmatch(r"[a-z\d]+|\S*_\S*|.*:", name)
-    if others or named or options.header_row is not None or name_key(name) in map(name_key, expect):
+    if others or named or expect or options.header_row is not None:
         return table
     raise UserError(
         f"{table.source} begins with {listing([name])}; give --header-row 1 if that is the "

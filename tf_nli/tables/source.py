@@ -11,7 +11,6 @@ import zlib
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import chardet
 
@@ -73,11 +72,24 @@ def _gunzip(data: bytes, name: str) -> bytes:
     return unpacked.getvalue()
 
 
+def _likeliest_encoding(data: bytes) -> str | None:
+    """None for bytes that are no text. A lone è is also Russian's и, hence the prior."""
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=len(data) + 1,
+        include_encodings=_ENCODINGS.split(),
+        compat_names=False,
+    )
+    return max(guesses, key=lambda g: g["confidence"] * (1 + (g["encoding"] == "cp1252")))[
+        "encoding"
+    ]
+
+
 def decode(source: Source, encoding: str | None = None) -> str:
     """Line ends are left as they are."""
     data = source.data
-    known: dict[str, Any] = {"include_encodings": _ENCODINGS.split(), "compat_names": False}
-    found = encoding or chardet.detect(data, max_bytes=len(data) + 1, **known)["encoding"]
+    found = encoding or _likeliest_encoding(data)
     try:
         text = data.decode(found or "utf-8")
     except LookupError:

@@ -40,12 +40,13 @@ def write_workbook(
     *,
     percent: Collection[str] = (),
     privacy: Privacy = PUBLIC,
+    input_sheet: str | None = None,
 ) -> None:
     """Writes each frame as a sheet with a frozen header, filters and fitted widths.
 
     `percent` names the columns, on any sheet, whose fractions are shown as percentages. Rows that
     do not fit on a sheet go on to another, and a text too long for a cell is cut, with a warning.
-    On every sheet, the rows and columns whose labels `privacy` names are hidden.
+    `privacy` is the input's, whose rows and columns are on `input_sheet`, or else on the first.
     """
     import xlsxwriter
 
@@ -60,12 +61,12 @@ def write_workbook(
     ):
         settings = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         book = xlsxwriter.Workbook(str(temporary), settings)
-        writer = _Writer(
-            book, {percent} if isinstance(percent, str) else set(percent), bar, privacy
-        )
+        writer = _Writer(book, {percent} if isinstance(percent, str) else set(percent), bar)
         for title, frame in sheets.items():
             starts = range(0, max(len(frame), 1), SHEET_ROWS)
-            titles = [writer.add_sheet(title, frame.iloc[at : at + SHEET_ROWS]) for at in starts]
+            hiding = privacy if title == (input_sheet or next(iter(sheets))) else PUBLIC
+            parts = (frame.iloc[at : at + SHEET_ROWS] for at in starts)
+            titles = [writer.add_sheet(title, part, hiding) for part in parts]
             if len(titles) > 1:
                 logger.warning(
                     "%s: too many rows for one sheet, so they run over %s", name, listing(titles)
@@ -78,29 +79,24 @@ def write_workbook(
 
 
 class _Writer:
-    def __init__(self, book: Any, percent: set[str], bar: Any, privacy: Privacy) -> None:
+    def __init__(self, book: Any, percent: set[str], bar: Any) -> None:
         self.cut = 0
-        self._book, self._percent, self._bar, self._privacy = book, percent, bar, privacy
+        self._book, self._percent, self._bar = book, percent, bar
         self._styles = {name: book.add_format(style) for name, style in _STYLES.items()}
         self._titles = {"history"}  # Excel keeps that name for itself.
 
-    def add_sheet(self, title: str, frame: pd.DataFrame) -> str:
+    def add_sheet(self, title: str, frame: pd.DataFrame, privacy: Privacy) -> str:
         sheet = self._book.add_worksheet(self._free_title(title))
         sheet.freeze_panes(1, 0)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         if frame.shape[1]:
             sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
         for i, column in enumerate(frame.columns):
-            sheet.set_column(
-                i,
-                i,
-                _width(str(column), frame.iloc[:200, i]),
-                None,
-                {"hidden": column in self._privacy.hidden_columns},
-            )
+            options = {"hidden": column in privacy.hidden_columns}
+            sheet.set_column(i, i, _width(str(column), frame.iloc[:200, i]), None, options)
             self._text(sheet, 0, i, str(column), self._styles["header"])
         styles = [self._styles["percent"] if c in self._percent else None for c in frame.columns]
-        row, hidden = 0, frame.index.isin(self._privacy.hidden_rows)
+        row, hidden = 0, frame.index.isin(privacy.hidden_rows)
         for columns in chunks(frame):
             for values in zip(*columns, strict=True):
                 row += 1
