@@ -62,7 +62,7 @@ def read_queries(path: str | Path) -> Queries:
 def _entries(path: str | Path) -> Iterable[Entry]:
     suffix = Path(str(path).lower().removesuffix(".gz")).suffix
     if suffix in _TABLES:
-        return _from_table(read_table(path))
+        return _from_table(read_table(path, expect=_WORDING_COLUMNS))
     text = read_text(path)
     if len(text) > MAX_FILE_CHARACTERS:
         raise UserError(f"{path} is too large to be a queries file; is it the file of reviews?")

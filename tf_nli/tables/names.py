@@ -13,8 +13,9 @@ _TEXT = """text texts review reviews comment comments feedback sentence sentence
 _ASIDE = """title titolo headline summary subject oggetto titel titre título reply response risposta
     replica antwort réponse respuesta hotel struttura product prodotto name nome author autore
     address indirizzo url link id date data score rating voto punteggio count language lingua type
-    tipo category categoria tags description descrizione translation traduzione agent file sheet"""
-_OTHER = """premise hypothesis premessa ipotesi label query match stars stelle sentence1 sentence2
+    tipo category categoria tags description descrizione translation traduzione agent file sheet
+    query evidence topic label"""
+_OTHER = """premise hypothesis premessa ipotesi match stars stelle sentence1 sentence2
     note notes answer answers responses risposte pro pros contro cons"""
 
 TEXT_WORDS = frozenset(_TEXT.split())

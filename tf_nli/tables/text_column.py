@@ -45,10 +45,9 @@ def _describe(table: Table, label: Any) -> _Column:
     count = sum(map(len, found)) / max(len(texts), 1)
     later = [word for cell in found for word in cell[1:]]
     capitals = sum(w.istitle() or (w.isupper() and count < _PROSE + 1) for w in later)
-    names = (
-        capitals > 0.6 * len(later) and sum(t.endswith((".", "!")) for t in texts) < len(texts) / 3
-    )
-    choices = len(set(texts)) <= min(12, len(texts) / 2)
+    sentences = 3 * sum(text.rstrip().endswith((".", "!")) for text in texts) >= len(texts)
+    names = not sentences and capitals > 0.6 * len(later)
+    choices = not sentences and count < 2 * _PROSE and len(set(texts)) <= min(12, len(texts) / 2)
 
     name, question = str(label), table.questions.get(label, "")
     question = "" if question.endswith("Response") else question
