@@ -18,6 +18,11 @@ class WordModel:
     def __init__(self):
         self.encoded = []
 
+    def index(self, reviews, **options):
+        from tf_nli.corpus import Corpus
+
+        return Corpus(self, reviews, **options)
+
     def encode(self, texts):
         self.encoded.extend(texts)
         vectors = np.zeros((len(texts), self.dimension), np.float32)

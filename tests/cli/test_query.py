@@ -201,3 +201,23 @@ def test_answers_are_safe_from_a_mistaken_command(flags, message, loaded, capsys
     assert message in capsys.readouterr().err
     assert not loaded
     assert len(rows("l.csv")) == 1
+
+
+def test_outputs_show_no_more_than_the_workbook_did():
+    book = openpyxl.Workbook()
+    for row in (["text", "email"], ["=camera pulita", "a@x"], ["Camera pulita, zitti", "b@x"]):
+        book.active.append(row)
+    book.active.column_dimensions["B"].hidden = book.active.row_dimensions[3].hidden = True
+    book.save("r.xlsx")
+    Path("r.xlsx").chmod(0o600)
+    assert query("r.xlsx --queries q.yaml -o o.csv -o o.xlsx -o o.html --ask ask.csv") == 0
+    for name in ("o.csv", "o.html", "ask.csv"):
+        assert "zitti" not in Path(name).read_text("utf-8")
+    for name in ("o.csv", "o.html", "ask.csv", "o.xlsx") if sys.platform != "win32" else ():
+        assert Path(name).stat().st_mode & 0o777 == 0o600
+    assert [(row["text"], "email" in row) for row in rows("o.csv")] == [("'=camera pulita", False)]
+    out = openpyxl.load_workbook("o.xlsx")
+    assert out["Reviews"].row_dimensions[3].hidden and out["Reviews"].column_dimensions["B"].hidden
+    assert "zitti" not in str(list(out["Passages"].values))
+    assert query("r.xlsx --queries q.yaml -o o.csv --unhide --raw-cells") == 0
+    assert [row["text"] for row in rows("o.csv")] == ["=camera pulita", "Camera pulita, zitti"]

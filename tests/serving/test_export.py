@@ -246,7 +246,7 @@ def test_the_graph_has_only_ops_that_the_server_links(served):
         graph = SavedModel.FromString((version / "saved_model.pb").read_bytes()).meta_graphs[0]
         functions = graph.graph_def.library.function
         nodes = [*graph.graph_def.node, *(node for f in functions for node in f.node_def)]
-        assert {node.op for node in nodes} - core <= {*TEXT_OPS, "NormalizeUTF8"}
+        assert {node.op for node in nodes} - core <= {*TEXT_OPS, "NormalizeUTF8", "CaseFoldUTF8"}
         assert not [node.op for node in nodes if "PyFunc" in node.op or "Xla" in node.op]
         assert not any(part.attr["_XlaMustCompile"].b for part in (*nodes, *functions))
 
@@ -259,3 +259,12 @@ def test_each_weight_is_stored_once(served, name):
     assert sum(np.prod(shape) for _, shape in stored if shape) == sum(
         np.prod(w.shape) for w in weights
     )
+
+
+def test_the_graph_matches_texts_as_the_command_does():
+    from tf_nli.serving.answer import _match_keys
+    from tf_nli.tables import match_key
+
+    texts = ["'- L’hotel\xa0è «TOP»…", "Caffe\u0300 — Straße\r\n❤\ufe0f.", "=ΚΑΛΌΣ l´ﬁn\x1b", ""]
+    keys = _match_keys(tf.constant(texts)).numpy()
+    assert [key.decode() for key in keys] == list(map(match_key, texts))

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 import clevercsv
 import pyarrow as pa
@@ -53,12 +54,16 @@ class _Text:
             return taken[-1]
 
         quoting = csv.QUOTE_MINIMAL if self.quoting else csv.QUOTE_NONE
-        form = {"delimiter": self.separator, "escapechar": self.escape, "quoting": quoting}
+        form: dict[str, Any] = {
+            "delimiter": self.separator,
+            "escapechar": self.escape,
+            "quoting": quoting,
+        }
         while True:
             try:
                 for cells in csv.reader(
                     iter(take, ""), skipinitialspace=self.spaced, strict=True, **form
-                ):  # type: ignore[arg-type]
+                ):
                     yield Row(number, [] if taken[0].startswith("```") else cells)
                     number += len(taken)
                     taken.clear()
@@ -160,8 +165,8 @@ def _mended(text: _Text) -> Iterator[Row]:
     """Joins a text that runs over several lines without quotes, if the pieces make just one row."""
     pieces: list[Row] = []
     for row in text.rows():
-        numbered = len(row.cells) != text.width or pieces
-        numbered = numbered and row.cells and is_figure(row.cells[0])
+        short = len(row.cells) < text.width
+        numbered = bool((short or pieces) and row.cells and is_figure(row.cells[0]))
         if pieces and not numbered and len(pieces) < _SAMPLE_LINES:
             pieces.append(row)
             cells = "\n".join(_NONE.join(piece.cells) for piece in pieces).split(_NONE)

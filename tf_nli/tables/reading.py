@@ -111,12 +111,14 @@ def _join(tables: list[Table], names: list[str], label: str) -> Table:
     if len(tables) == 1:
         return tables[0]
     spellings: dict[str, str] = {}
-    frames, questions, hidden_rows, hidden_columns = [], {}, set(), set()
+    frames, questions = list[pd.DataFrame](), dict[str, str]()
+    hidden_rows, hidden_columns = set[int](), set[str]()
     for table in tables:
         keys = distinct(map(name_key, table.frame))
         new = distinct(spellings.setdefault(k, c) for k, c in zip(keys, table.frame, strict=True))
         renamed = dict(zip(table.frame, new, strict=True))
-        hidden_rows |= {sum(map(len, frames)) + row for row in table.privacy.hidden_rows}
+        hidden = table.frame.index[table.frame.index.isin(table.privacy.hidden_rows)]
+        hidden_rows.update(hidden + sum(map(len, frames)))
         hidden_columns |= {renamed[c] for c in renamed if c in table.privacy.hidden_columns}
         questions |= {renamed[c]: table.questions[c] for c in renamed if c in table.questions}
         frames.append(table.frame.rename(columns=renamed))

@@ -5,6 +5,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from defusedxml import ElementTree
@@ -33,6 +34,8 @@ def with_zeros(number: int, pattern: str) -> str:
     ('00184', '001-2345')
     """
     digits = str(number).zfill(places := pattern.count("0"))
+    if places == len(pattern):
+        return digits
     return digits[:-places] + pattern.replace("0", "{}").format(*digits[-places:])
 
 
@@ -58,7 +61,7 @@ def xlsx_formats(archive: zipfile.ZipFile, title: str, name: str) -> SheetFormat
     target = find("xl/_rels/workbook.xml.rels", f"*[@Id='{link}']")[0].get("Target")
     xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
     # calamine holds a sheet as one rectangle, so a single stray cell could take all the memory.
-    width = max(map(_column, set(re.findall(rb' r="([A-Z]{2,})', xml))), default=25) + 1
+    width = max(map(_column, set(re.findall(rb' r="([A-Z]{2,4})', xml))), default=25) + 1
     height = max(map(int, re.findall(rb'row r="(\d+)"', xml)), default=0)
     limits.check_shape(name, height, width, xml.count(b' r="'))
 
@@ -81,8 +84,9 @@ def xlsx_formats(archive: zipfile.ZipFile, title: str, name: str) -> SheetFormat
     return formats
 
 
+@cache
 def _column(letters: bytes) -> int:
-    return sum((letter - 64) * 26**i for i, letter in enumerate(letters[::-1][:4])) - 1
+    return sum((letter - 64) * 26**i for i, letter in enumerate(letters[::-1])) - 1
 
 
 def _cell(tag: bytes) -> tuple[int, int] | None:

@@ -78,11 +78,11 @@ def text_columns(table: Table) -> dict[Any, Role]:
     """Every column of free text but titles, replies and the like. Only a pair gets its roles."""
     columns = _columns(table)
     worded = {label: c for label, c in columns.items() if c.words}
-    sided = {
+    sided: dict[Any, Role] = {
         k: c.role for k, c in worded.items() if c.kind in ("named", "asked") and c.role != "text"
     }
     sided = {k: role for k, role in sided.items() if worded[k].free or worded[k].words >= 2}
-    roles: dict[Any, Role] = sided if len(set(sided.values())) == 2 else {}
+    roles = sided if len(set(sided.values())) == 2 else {}
     # From the surest sign to the least: a column called "giudizio" may hold one-word grades.
     tests = [
         lambda c: (
