@@ -25,7 +25,8 @@ def answers(tmp_path):
 
 
 def test_counts_and_shares(answers):
-    assert answers.summary().loc["q"].to_dict() == {
+    assert answers.summary().loc["q", :"checked"].dropna().to_dict() == {
+        **{"share": 0.5, "checked": 0},
         **{"reviews": 4, "entailment": 2, "neutral": 1, "contradiction": 1, "no_text": 1},
         **{"entailment_share": 0.5, "neutral_share": 0.25, "contradiction_share": 0.25},
     }

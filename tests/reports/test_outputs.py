@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 
 from tests.fakes import WordModel
-from tf_nli.analysis.groups import group_rows
 from tf_nli.corpus import Corpus
 from tf_nli.errors import UserError
 from tf_nli.reports import html as report
@@ -70,13 +69,13 @@ def test_tables_for_programs(ask, tmp_path, suffix, read):
 def test_the_workbook(ask, tmp_path):
     ask().save(tmp_path / "out.xlsx", by="hotel", language="it")
     book = sheets(tmp_path / "out.xlsx")
-    assert list(book) == ["Riepilogo", "Dettaglio", "Recensioni", "Passaggi"]
+    assert list(book) == ["Riepilogo", "Dettaglio", "Recensioni", "Passaggi", "Note"]
     assert book["Riepilogo"][1][:5] == ("pulizia", "camera pulita", 3, 1, pytest.approx(1 / 3))
     assert book["Dettaglio"][2][:5] == ("pulizia", "Sole", 2, 1, 0.5)
     # The user's own `pulizia` stays.
     assert book["Recensioni"][0] == ("hotel", "pulizia", "text", "pulizia (2)", "vista")
     assert [row[3] for row in book["Recensioni"][1:4]] == ["Conferma", "Smentisce", "Non ne parla"]
-    assert book["Passaggi"][1][3:] == ("Camera pulita.", 2, "Sole")
+    assert book["Passaggi"][1][3:] == ("Camera pulita.", 2, "Sole", "Camera pulita.")
 
 
 def test_a_workbook_too_large_for_excel(ask, tmp_path, monkeypatch):
@@ -89,7 +88,7 @@ def test_the_report(ask, tmp_path):
     ask().save(tmp_path / "out.html", by="hotel", title="estate")
     page = lxml.html.fromstring((tmp_path / "out.html").read_bytes())
     section = page.get_element_by_id("q1")
-    assert section.xpath(".//bdi/text()") == ["Camera pulita.", "Camera non pulita"]
+    assert section.xpath(".//bdi/mark/text()") == ["Camera pulita.", "Camera non pulita"]
     assert section.xpath(".//tbody//th/text()") == ["Luna", "Sole"]
     assert "Agree 33%" in section.xpath("./div[@role='img']/@aria-label")[0]
     assert "estate" in page.findtext(".//title")
@@ -101,10 +100,10 @@ def test_only_the_largest_groups_are_shown(ask, tmp_path, monkeypatch):
     monkeypatch.setattr(terminal, "MAX_GROUPS", 1)
     answers = ask()
     answers.save(tmp_path / "out.html", by="hotel")
-    printed = terminal.describe(answers, group_rows(FRAME, "hotel"))
+    printed = terminal.describe(answers.summarize("hotel"), Words())
     assert "Sole" in printed and "Luna" not in printed
     for text in (printed, (tmp_path / "out.html").read_text("utf-8")):
-        assert "1 largest of 2 groups" in text
+        assert "1 of 2 groups" in text
 
 
 def test_hostile_text_stays_text_in_the_report(hostile, tmp_path):
@@ -123,7 +122,7 @@ def test_hostile_text_stays_text_in_the_workbook(hostile, tmp_path):
 
 
 def test_hostile_text_stays_text_in_the_terminal(hostile):
-    printed = terminal.describe(hostile, group_rows(hostile.reviews, MARKUP), title=MARKUP)
+    printed = terminal.describe(hostile.summarize(MARKUP, title=MARKUP), Words())
     assert "<script>" in printed
     assert printed.replace("\n", "").isprintable()
 

@@ -1,7 +1,6 @@
-"""Counts and shares of answers, for all reviews or for each hotel or month."""
+"""Which hotel, month or other group each row belongs to."""
 
 import logging
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -9,7 +8,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tf_nli.classes import CLASSES
 from tf_nli.errors import UserError
 from tf_nli.questions.queries import tidy
 from tf_nli.tables import Table, dates
@@ -18,7 +16,6 @@ from tf_nli.tables.columns import Names, as_names, find_column
 log = logging.getLogger(__name__)
 
 MAX_GROUPS = 100_000
-SHARES = tuple(f"{name}_share" for name in CLASSES)
 
 
 @dataclass(frozen=True)
@@ -28,6 +25,7 @@ class Groups:
     columns: tuple[str, ...]
     keys: list[tuple[str, ...]]
     of_row: NDArray[np.intp]
+    monthly: bool = False  # Whether there is one column, and it holds dates.
 
 
 By: TypeAlias = Names | pd.Series | pd.DataFrame | Groups
@@ -39,16 +37,13 @@ def group_rows(reviews: pd.DataFrame | Table, by: By, date_order: str | None = N
         return by
     if date_order not in (None, *dates.ORDERS):
         raise UserError(f"date_order is {date_order!r}; use 'dmy' or 'mdy'")
-    table = reviews if isinstance(reviews, Table) else Table(reviews, "the table")
-    if isinstance(by, pd.Series | pd.DataFrame):
-        frame = _aligned(by, table.frame.index)
-    else:
-        frame = table.frame[list(dict.fromkeys(find_column(table, n) for n in as_names(by)))]
+    frame = chosen_columns(reviews, by)
     columns = tuple(map(str, frame.columns))
     if not columns:
         return Groups((), [()], np.zeros(len(frame), np.intp))
-    values = [_keys(frame.iloc[:, i], name, date_order) for i, name in enumerate(columns)]
-    keys = sorted(set(zip(*values, strict=True)), key=lambda key: [_order(v) for v in key])
+    read = [_keys(frame.iloc[:, i], name, date_order) for i, name in enumerate(columns)]
+    values = [column for column, _ in read]
+    keys = sorted(set(zip(*values, strict=True)), key=lambda key: [value_order(v) for v in key])
     if len(keys) > MAX_GROUPS:
         raise UserError(
             f"{' and '.join(columns)} would make {len(keys):,} groups, over the limit of "
@@ -56,7 +51,24 @@ def group_rows(reviews: pd.DataFrame | Table, by: By, date_order: str | None = N
         )
     number = {key: i for i, key in enumerate(keys)}
     of_row = np.fromiter((number[key] for key in zip(*values, strict=True)), np.intp, len(frame))
-    return Groups(columns, keys, of_row)
+    return Groups(columns, keys, of_row, monthly=len(read) == 1 and read[0][1])
+
+
+def group_months(reviews: pd.DataFrame | Table, date: By, date_order: str | None = None) -> Groups:
+    months = group_rows(reviews, date, date_order)
+    if not months.monthly:
+        raise UserError(f"'{', '.join(months.columns)}' is not a column of dates; name another")
+    return months
+
+
+def chosen_columns(
+    reviews: pd.DataFrame | Table, names: Names | pd.Series | pd.DataFrame
+) -> pd.DataFrame:
+    """The columns of those names, or the given ones in the order of the reviews."""
+    table = reviews if isinstance(reviews, Table) else Table(reviews, "the table")
+    if isinstance(names, pd.Series | pd.DataFrame):
+        return _aligned(names, table.frame.index)
+    return table.frame[list(dict.fromkeys(find_column(table, n) for n in as_names(names)))]
 
 
 def _aligned(by: pd.Series | pd.DataFrame, index: pd.Index) -> pd.DataFrame:
@@ -64,11 +76,11 @@ def _aligned(by: pd.Series | pd.DataFrame, index: pd.Index) -> pd.DataFrame:
     if frame.index.equals(index):
         return frame
     if not frame.index.is_unique or not index.isin(frame.index).all():
-        raise UserError("`by` does not have the reviews' index; take both from one DataFrame")
+        raise UserError("the column does not have the reviews' index; take both from one DataFrame")
     return frame.loc[index]
 
 
-def _order(value: str) -> tuple[bool, float, str, str]:
+def value_order(value: str) -> tuple[bool, float, str, str]:
     """Numbers by size, then words, then the blank."""
     number = value.replace(",", ".", 1)
     size = float(number) if number.replace(".", "", 1).isdecimal() else np.inf
@@ -81,7 +93,8 @@ def _text(value: Any) -> str:
     return str(int(value)) if whole else tidy(str(value))
 
 
-def _keys(column: pd.Series, name: str, date_order: str | None) -> np.ndarray:
+def _keys(column: pd.Series, name: str, date_order: str | None) -> tuple[np.ndarray, bool]:
+    """Each row's value, and whether those are months."""
     try:
         codes, distinct = pd.factorize(column)
     except (TypeError, NotImplementedError):
@@ -95,38 +108,4 @@ def _keys(column: pd.Series, name: str, date_order: str | None) -> np.ndarray:
                 *(name, f"{np.isin(codes, unread).sum():,}", texts[unread[0]]),
             )
         texts = months
-    return np.array([*texts, ""], object)[codes]  # A missing value has code -1.
-
-
-def count(labels: Mapping[str, NDArray[np.int8]], groups: Groups) -> pd.DataFrame:
-    """A row for each query and group. `labels` are class numbers, with -1 for no text."""
-    size = 4 * len(groups.keys)
-    tallies = np.concatenate(
-        [np.bincount(4 * groups.of_row + codes + 1, minlength=size) for codes in labels.values()]
-    ).reshape(-1, 4)
-    frame = pd.DataFrame(tallies[:, 1:], _index(list(labels), groups), list(CLASSES))
-    frame.insert(0, "reviews", tallies[:, 1:].sum(1))
-    for name, share in zip(CLASSES, SHARES, strict=True):
-        frame[share] = frame[name] / frame["reviews"]
-    frame["no_text"] = tallies[:, 0]
-    return frame
-
-
-def _index(names: list[str], groups: Groups) -> pd.Index:
-    """With levels in the rows' order, or pandas would warn of an unsorted index at each `loc`."""
-    if not groups.columns:
-        return pd.Index(names, name="query")
-    levels, codes = [names], [np.repeat(np.arange(len(names)), len(groups.keys))]
-    for level in range(len(groups.columns)):
-        values = [key[level] for key in groups.keys]
-        levels.append(sorted(set(values), key=_order))
-        codes.append(np.tile(pd.Index(levels[-1]).get_indexer(values), len(names)))
-    return pd.MultiIndex(levels, codes, names=["query", *groups.columns])
-
-
-def largest(summary: pd.DataFrame, groups: Groups, query: int, limit: int) -> list[tuple[Any, Any]]:
-    """(key, counts) for one query's `limit` largest groups, in the groups' own order."""
-    size = len(groups.keys)
-    rows = summary.iloc[query * size : (query + 1) * size]
-    kept = np.sort(np.argsort(-rows["reviews"].to_numpy(), kind="stable")[:limit])
-    return list(zip([groups.keys[i] for i in kept], rows.iloc[kept].itertuples(), strict=True))
+    return np.array([*texts, ""], object)[codes], months is not None  # A missing value has code -1.

@@ -4,7 +4,6 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
-from tf_nli.analysis.groups import largest
 from tf_nli.app.phrases import PHRASES
 from tf_nli.app.visit import PAGE, Visit
 from tf_nli.classes import CLASSES
@@ -58,7 +57,8 @@ def breakdown(visit: Visit) -> str:
         return ""
     answers = visit.answers(visit.selected)
     groups = visit.groups(answers)
-    shown = largest(answers.summary(groups), groups, 0, MAX_GROUPS)
+    query = answers.summarize(groups, quotes=0).queries[0]
+    shown = [(group.key, group.counts) for group in query.largest_groups(MAX_GROUPS)]
     return panel(visit.language, "breakdown", shown, len(groups.keys))
 
 
@@ -74,4 +74,4 @@ def pair(language: str, probabilities: Floats) -> str:
 
 
 def _counts(visit: Visit, name: str) -> Any:
-    return next(visit.answers(name).summary().itertuples())
+    return visit.answers(name).summarize(quotes=0).queries[0].counts

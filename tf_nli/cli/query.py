@@ -3,6 +3,7 @@
 import argparse
 import logging
 from pathlib import Path
+from typing import Any
 
 from tf_nli.cli import corpus_options
 from tf_nli.cli.query_options import add_query_arguments
@@ -89,11 +90,20 @@ def run(args: argparse.Namespace) -> None:
     answers = corpus.query(queries, args.combine, labels)
     if labels:
         log.info("Answers used: %d", sum(map(len, labels.values())))
-    title = words_for(args.language).title(reviews.table.source, len(corpus), reviews.total)
+    about: dict[str, Any] = {
+        "by": groups,
+        "title": reviews.table.source,
+        "file_rows": reviews.total,
+    }
     for path in args.output:
-        outputs.write(answers, path, groups, args.language, title, args.excel_csv, args.raw_cells)
+        excel_csv = args.excel_csv and outputs.format_of(path) == "csv"
+        answers.save(path, language=args.language, excel_csv=excel_csv, raw=args.raw_cells, **about)
+        if path != "-":
+            log.info("Wrote %s", path)
     for path in asked:
         answers.save_labels(path, ask=count, excel_csv=args.excel_csv, raw=args.raw_cells)
         log.info("Wrote %s; put yes or no under 'match', then run again with --labels", path)
     if breakdown_unsaved or not args.output:
-        terminal.show(terminal.describe(answers, groups, args.language, title))
+        terminal.show(
+            terminal.describe(answers.summarize(quotes=3, **about), words_for(args.language))
+        )

@@ -7,7 +7,13 @@ import numpy as np
 import pandas as pd
 
 from tf_nli.analysis import asking
-from tf_nli.analysis.groups import By, count, group_rows
+from tf_nli.analysis.details import details
+from tf_nli.analysis.groups import By, group_months, group_rows
+from tf_nli.analysis.query_rows import QueryRows
+from tf_nli.analysis.quotes import quoted_places
+from tf_nli.analysis.ratings import RatingsLike, read_ratings
+from tf_nli.analysis.summarizing import Columns, summarize
+from tf_nli.analysis.summary import Summary
 from tf_nli.classes import CLASSES, ENTAILMENT
 from tf_nli.errors import UserError
 from tf_nli.interfaces import Floats
@@ -15,7 +21,9 @@ from tf_nli.passages.layout import SILENT, Layout
 from tf_nli.questions.files import write_queries
 from tf_nli.questions.labels import COLUMNS, check_replaceable
 from tf_nli.questions.queries import tidy
-from tf_nli.reports import outputs, terminal
+from tf_nli.reports import outputs, terminal, workbook
+from tf_nli.reports.figures import figures
+from tf_nli.reports.words import Words, words_for
 from tf_nli.scoring.rows import Answer
 from tf_nli.scoring.scorer import Scorer
 from tf_nli.tables import write_table
@@ -44,12 +52,17 @@ class Answers:
         self._answers = answers
         self.privacy = privacy
         self.hidden = reviews.index.isin(privacy.hidden_rows)  # Counted, but never quoted.
+        shown = ~self.hidden[layout.rows]
+        self._queries = {
+            name: QueryRows(name, layout, scorer.vectors.__getitem__, answer, shown)
+            for name, answer in answers.items()
+        }
 
     def __len__(self) -> int:
         return len(self._reviews)
 
     def __repr__(self) -> str:
-        return terminal.describe(self, examples=1)
+        return terminal.describe(self.summarize(quotes=1), Words())
 
     @property
     def names(self) -> list[str]:
@@ -82,28 +95,22 @@ class Answers:
     def clearest(
         self, name: str | None = None, label: str = "entailment", limit: int = 5
     ) -> pd.DataFrame:
-        """The surest distinct passages with a label.
+        """Passages with a label: those you confirmed, then the surest, and unlike each other.
 
         The columns are `position` (from 0), `probability`, `evidence` and its whole `sentence`.
         """
         if label not in CLASSES:
             raise UserError(f"label is {label!r}; use one of {', '.join(CLASSES)}")
-        answer, code = self._answer(name), CLASSES.index(label)
-        rows = np.flatnonzero((answer.codes() == code) & ~self.hidden)
-        found: dict[str, tuple[int, float, str, str]] = {}
-        for row in rows[np.argsort(-answer.probabilities[rows, code], kind="stable")]:
-            if len(found) >= limit:
-                break
-            position = answer.position[row : row + 1]
-            text = self._layout.evidence(position)[0]
-            sentence = self._layout.passages[self._layout.passage_at(position)[0]]
-            example = int(row), float(answer.probabilities[row, code]), text, sentence
-            found.setdefault(sentence.casefold().rstrip(".!"), example)
-        index = self._reviews.index[[example[0] for example in found.values()]]
-        columns = ["position", "probability", "evidence", "sentence"]
-        return pd.DataFrame(list(found.values()), index, columns, dtype=object).astype(
-            {"position": int, "probability": float}
-        )
+        query, code = self._queries[self._name(name)], CLASSES.index(label)
+        rows = self._layout.rows[quoted_places(query, code, limit)]
+        sentences = query.sentences(rows)
+        found = {
+            "position": rows,
+            "probability": query.answer.probabilities[rows, code].astype(float),
+            "evidence": pd.Series([evidence for _, evidence, _ in sentences], dtype=object),
+            "sentence": pd.Series(list(map("".join, sentences)), dtype=object),
+        }
+        return pd.DataFrame(found).set_axis(self._reviews.index[rows])
 
     def to_frame(self) -> pd.DataFrame:
         """The input's columns, then five for each query: NAME:label to NAME:evidence."""
@@ -117,41 +124,92 @@ class Answers:
             columns |= {f"{name}:{field}": v for field, v in zip(FIELDS, values, strict=True)}
         return add_columns(self._reviews, columns)
 
-    def summary(self, by: By = None, *, date_order: str | None = None) -> pd.DataFrame:
-        """Counts and shares, indexed by query and then by group. Shares are of rows with text.
+    def summarize(
+        self,
+        by: By = None,
+        *,
+        date: By = None,
+        date_order: str | None = None,
+        rating: RatingsLike | None = None,
+        title: str = "",
+        file_rows: int | None = None,
+        quotes: int = 5,
+    ) -> Summary:
+        """Every figure and quote that a report shows, as plain values.
 
         Args:
             by: A column or columns of the reviews, or a Series or DataFrame with the same index.
                 A column of dates groups by month.
+            date: The column that gives the months and the trend. By default `by`, if it is dates.
             date_order: "dmy" or "mdy", for dates such as 03/04/2025.
+            rating: A column of ratings, or a Series.
+            title: What the reviews are.
+            file_rows: How many rows these were drawn from, if they are a random sample.
+            quotes: How many for each query and side.
         """
-        codes = {name: answer.codes() for name, answer in self._answers.items()}
-        return count(codes, group_rows(self._reviews, by, date_order))
+        groups = group_rows(self._reviews, by, date_order)
+        months = groups if groups.monthly else None
+        columns = Columns(
+            groups if groups.columns else None,
+            months if date is None else group_months(self._reviews, date, date_order),
+            None if rating is None else read_ratings(self._reviews, rating),
+        )
+        return summarize(list(self._queries.values()), columns, title, file_rows, quotes)
+
+    def summary(
+        self, by: By = None, *, date_order: str | None = None, rating: RatingsLike | None = None
+    ) -> pd.DataFrame:
+        """The figures of `summarize`, indexed by query and then by group.
+
+        Shares are of rows with text. Where `share_low` and `share_high` are NaN the query is
+        unchecked, and `share` is only the model's count: see `worth_asking`.
+        """
+        summary = self.summarize(by, date_order=date_order, rating=rating, quotes=0)
+        return figures(summary, grouped=bool(summary.by))
 
     def save(
         self,
         path: str | Path,
         *,
         by: By = None,
+        date: By = None,
         date_order: str | None = None,
+        rating: RatingsLike | None = None,
         language: str = "en",
         title: str = "",
+        file_rows: int | None = None,
         excel_csv: bool = False,
         raw: bool = False,
     ) -> None:
         """Writes .csv, .tsv, .jsonl or .parquet for programs, and .xlsx or .html for people.
 
         Args:
-            by, date_order: The breakdown in a workbook or report, as in `summary`.
-            language: "en" or "it", for a workbook or report.
-            title: What a report says that the reviews are.
+            by, date, date_order, rating, title, file_rows: For people, as in `summarize`.
+            language: "en" or "it", for people.
             excel_csv: Write CSV as Italian Excel opens it.
             raw: Leave out the apostrophes that keep a CSV's or TSV's cells from being formulas.
         """
-        groups = group_rows(self._reviews, by, date_order)
+        groups, words = group_rows(self._reviews, by, date_order), words_for(language)
         outputs.check_paths([path], excel_csv=excel_csv)
         outputs.check_size(path, len(self))
-        outputs.write(self, path, groups, language, title, excel_csv, raw)
+        if not outputs.shows_groups(path):
+            write_table(self.to_frame(), path, excel_csv=excel_csv, raw=raw, privacy=self.privacy)
+            return
+        summary = self.summarize(
+            groups,
+            date=date,
+            date_order=date_order,
+            rating=rating,
+            title=title,
+            file_rows=file_rows,
+        )
+        if outputs.format_of(path) == "xlsx":
+            rows = details(self._reviews, list(self._queries.values()), groups)
+            workbook.write(summary, rows, path, words, self.privacy)
+        else:
+            from tf_nli.reports import html  # Spares every other run the import of Jinja.
+
+            html.write(summary, path, words, self.privacy)
 
     def worth_asking(self, name: str | None = None, count: int = 16) -> pd.DataFrame:
         """The unanswered reviews whose yes or no would sharpen a query most.

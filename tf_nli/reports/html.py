@@ -2,43 +2,22 @@
 
 from importlib import resources
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 
-from tf_nli.analysis.groups import Groups, largest
+from tf_nli.analysis.summary import Summary
 from tf_nli.reports.words import Words
-from tf_nli.tables import terminal_safe
+from tf_nli.tables import Privacy, terminal_safe
 from tf_nli.tables.output import replacing
 
-if TYPE_CHECKING:
-    from tf_nli.corpus.answers import Answers
-
 MAX_GROUPS = 100
-EXAMPLES = 5
 
 
-def write(answers: "Answers", path: str | Path, groups: Groups, words: Words, title: str) -> None:
-    totals = list(answers.summary().itertuples())
-    breakdown = answers.summary(groups)
-    queries = [
-        {
-            "name": name,
-            "wordings": [text for text in answers.wordings(name) if text != name],
-            "counts": totals[position],
-            "groups": largest(breakdown, groups, position, MAX_GROUPS) if groups.columns else [],
-            "entailment": _examples(answers, name, "entailment", groups),
-            "contradiction": _examples(answers, name, "contradiction", groups),
-        }
-        for position, name in enumerate(answers.names)
-    ]
-    template = resources.files(__package__).joinpath("report.html").read_text("utf-8")
-    page = (
-        templates()
-        .from_string(template)
-        .render(words=words, title=title, queries=queries, groups=groups)
-    )
-    with replacing(path, answers.privacy) as temporary:
+def write(summary: Summary, path: str | Path, words: Words, privacy: Privacy) -> None:
+    source = resources.files(__package__).joinpath("report.html").read_text("utf-8")
+    page = templates().from_string(source).render(summary=summary, words=words, most=MAX_GROUPS)
+    with replacing(path, privacy) as temporary:
         temporary.write_text(page, "utf-8", errors="replace")
 
 
@@ -56,10 +35,3 @@ def templates() -> jinja2.Environment:
 def _printable(value: Any) -> Any:
     """Escaping leaves control characters, and those that reverse the text after them."""
     return terminal_safe(value) if type(value) is str else value
-
-
-def _examples(answers: "Answers", name: str, label: str, groups: Groups) -> list[Any]:
-    return [
-        (text, probability, groups.keys[groups.of_row[position]])
-        for position, probability, _, text in answers.clearest(name, label, EXAMPLES).to_numpy()
-    ]

@@ -1,17 +1,12 @@
-"""Answers as text for a terminal."""
+"""A summary as text for a terminal."""
 
 import sys
-from typing import TYPE_CHECKING
+import textwrap
 
-import pandas as pd
-
-from tf_nli.analysis.groups import Groups, largest
+from tf_nli.analysis.summary import QuerySummary, Quote, Summary
 from tf_nli.classes import CLASSES
-from tf_nli.reports.words import Words, words_for
+from tf_nli.reports.words import Words, marked
 from tf_nli.tables import terminal_safe
-
-if TYPE_CHECKING:
-    from tf_nli.corpus.answers import Answers
 
 MAX_GROUPS = 40
 WIDTH = 100
@@ -29,55 +24,59 @@ def show(text: str) -> None:
     print(text.encode(encoding, "replace").decode(encoding))
 
 
-def describe(
-    answers: "Answers",
-    groups: Groups | None = None,
-    language: str = "en",
-    title: str = "",
-    examples: int = 3,
-) -> str:
-    """For each query the counts, the shares, the clearest passages and any breakdown."""
-    words = words_for(language)
-    summary = answers.summary()
-    breakdown = answers.summary(groups) if groups and groups.columns else None
-    total, skipped = summary["reviews"].iloc[0], summary["no_text"].iloc[0]
-    lines = [words.total.format(words.number(total))]
-    if skipped:
-        lines[0] += "; " + words.skipped.format(words.number(skipped))
-    if title:
-        lines.insert(0, clip(title, 2 * WIDTH))
+def describe(summary: Summary, words: Words) -> str:
+    """For each query the share, the counts, the clearest passages and any breakdown."""
+    lines = [clip(line, 2 * WIDTH) for line in (words.title(summary), *words.base(summary)) if line]
+    total = summary.base.reviews
     word_width, count_width = max(map(len, words.counted)), len(words.number(total))
-    for position, name in enumerate(answers.names):
-        wordings = answers.wordings(name)
+    for query in summary.queries:
+        name, wordings = query.name, query.wordings
         heading = name if wordings == (name,) else f"{name}: {' | '.join(wordings)}"
-        lines += ["", clip(heading, WIDTH)]
-        for label, word in zip(CLASSES, words.counted, strict=True):
-            found = summary[label].iloc[position]
+        lines += ["", clip(heading, WIDTH), f"  {words.share}: {words.headline(query)}"]
+        lines += [_wrapped(remark, "  ") for remark in words.remarks(query)]
+        quoted = query.quotes, (), query.counter_quotes
+        for label, word, quotes in zip(CLASSES, words.counted, quoted, strict=True):
+            found = getattr(query.counts, label)
             lines.append(
                 f"  {word:<{word_width}}  {words.number(found):>{count_width}}"
                 f"  {words.percent(found, total):>4}  ({label})"
             )
-            if label != "neutral":
-                clearest = answers.clearest(name, label, examples)
-                for _, _, probability, _, text in clearest.itertuples():
-                    lines.append(f"      {probability:.2f}  {clip(text, WIDTH - 12)}")
-        if groups and breakdown is not None:
-            lines += ["", *_table(breakdown, groups, position, words)]
+            lines += [f"      {_quote(quote, words)}" for quote in quotes]
+        if query.groups:
+            lines += ["", *_table(summary, query, words)]
+    for note in words.footnotes(summary):
+        lines += ["", _wrapped(note, "")]
     return "\n".join(lines)
 
 
-def _table(summary: pd.DataFrame, groups: Groups, query: int, words: Words) -> list[str]:
-    rows = [[clip(", ".join(groups.columns), 40), words.reviews, *words.counted]]
-    for key, counts in largest(summary, groups, query, MAX_GROUPS):
+def _wrapped(text: str, indent: str) -> str:
+    return textwrap.indent(textwrap.fill(text, WIDTH - len(indent), break_on_hyphens=False), indent)
+
+
+def _quote(quote: Quote, words: Words) -> str:
+    """A long sentence loses its start before it loses its evidence."""
+    mark = words.confirmed if quote.confirmed else f"{quote.probability:.2f}"
+    width, before = WIDTH - 8 - len(mark), quote.before
+    if len(before) > (room := max(width - len(quote.evidence) - 8, 12)):
+        before = "..." + before[-room:]
+    return f"{mark}  {clip(marked(before, quote.evidence, quote.after), width)}"
+
+
+def _table(summary: Summary, query: QuerySummary, words: Words) -> list[str]:
+    rows = [[clip(", ".join(summary.by), 40), words.reviews, *words.counted]]
+    shares = [words.share if query.checks else f"{words.share} ({words.unchecked})"]
+    for group in query.largest_groups(MAX_GROUPS):
+        counts = group.counts
         found = [getattr(counts, label) for label in CLASSES]
         cells = [f"{words.number(n)} {words.percent(n, counts.reviews):>4}" for n in found]
-        name = words.group(tuple(clip(value, 32) for value in key))
+        name = words.group(tuple(clip(value, 32) for value in group.key))
         rows.append([name, words.number(counts.reviews), *cells])
+        shares.append(words.group_share(group))
     first, *widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
-        "  " + "   ".join([name.ljust(first), *map(str.rjust, cells, widths)])
-        for name, *cells in rows
+        "  " + "   ".join([name.ljust(first), *map(str.rjust, cells, widths), share])
+        for (name, *cells), share in zip(rows, shares, strict=True)
     ]
-    if len(groups.keys) > MAX_GROUPS:
-        lines.append("  " + words.largest.format(MAX_GROUPS, words.number(len(groups.keys))))
+    if len(query.groups) > MAX_GROUPS:
+        lines.append("  " + words.largest.format(MAX_GROUPS, words.number(len(query.groups))))
     return lines

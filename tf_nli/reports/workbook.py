@@ -1,60 +1,81 @@
 """The workbook for people: a summary, the reviews with a word a query, and the passages."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from tf_nli.analysis.groups import SHARES, Groups
-from tf_nli.classes import CLASSES, CONTRADICTION, ENTAILMENT
-from tf_nli.reports.words import LANGUAGES, Words
-from tf_nli.tables import write_workbook
+from tf_nli.analysis.details import Details
+from tf_nli.analysis.summary import Summary
+from tf_nli.classes import CLASSES
+from tf_nli.reports.figures import figures, flat
+from tf_nli.reports.words import LANGUAGES, Words, marked
+from tf_nli.tables import Privacy, write_workbook
 from tf_nli.tables.columns import add_columns, free_name
-
-if TYPE_CHECKING:
-    from tf_nli.corpus.answers import Answers
 
 MAX_ROWS = 1_048_575  # Excel's, less the header.
 
 
-def write(answers: "Answers", path: str | Path, groups: Groups, words: Words) -> None:
-    wordings = [" | ".join(answers.wordings(name)) for name in answers.names]
-    summary = _counts(answers.summary(), words)
-    summary.insert(1, words.wordings, wordings)
-    sheets = {words.summary: summary}
-    if groups.columns:
-        sheets[words.breakdown] = _counts(answers.summary(groups), words)
-    sheets[words.reviews] = _reviews(answers, words)
-    sheets[words.passages] = _passages(answers, groups, words)
+def write(
+    summary: Summary, details: Details, path: str | Path, words: Words, privacy: Privacy
+) -> None:
+    totals = _figures(summary, False, words)
+    totals.insert(1, words.wordings, [" | ".join(query.wordings) for query in summary.queries])
+    sheets = {words.summary: totals}
+    if summary.by:
+        sheets[words.breakdown] = _figures(summary, True, words)
+    sheets[words.reviews] = _reviews(details, words)
+    sheets[words.passages] = _passages(details, summary.by, words)
+    notes = [words.title(summary), *words.base(summary), *words.footnotes(summary), words.caveat]
+    sheets[words.notes] = pd.DataFrame({words.notes: [note for note in notes if note]})
     # Percentages go by column name on every sheet, so a user's namesake column must not match.
-    percent = [words.confidence, *(f"{word} %" for word in words.counted)]
+    percent = [words.confidence, *(v for k, v in _headings(words).items() if "share" in k)]
     own = sheets[words.reviews].columns
     percent = [name for name in percent if name not in own]
-    write_workbook(
-        sheets, path, percent=percent, privacy=answers.privacy, input_sheet=words.reviews
-    )
+    write_workbook(sheets, path, percent=percent, privacy=privacy, input_sheet=words.reviews)
 
 
-def _counts(summary: pd.DataFrame, words: Words) -> pd.DataFrame:
+def _headings(words: Words) -> dict[str, str]:
+    """For the columns of `figures` that a sheet shows, in order."""
+
+    def ranged(name: str, word: str) -> dict[str, str]:
+        return {
+            name: word,
+            f"{name}_low": f"{word}, {words.low}",
+            f"{name}_high": f"{word}, {words.high}",
+        }
+
     names = {"reviews": words.reviews}
-    for label, share, word in zip(CLASSES, SHARES, words.counted, strict=True):
-        names |= {label: word, share: f"{word} %"}
-    names["no_text"] = words.no_text
-    sheet = summary[list(names)].rename(columns=names).reset_index(drop=True)
-    for level, name in enumerate([words.question, *summary.index.names[1:]]):
-        values = [value or words.blank for value in summary.index.get_level_values(level)]
-        sheet.insert(level, free_name(str(name), sheet.columns), values)
-    return sheet
+    for label, word in zip(CLASSES, words.counted, strict=True):
+        names |= {label: word, f"{label}_share": f"{word} %"}
+    names |= {"no_text": words.no_text, **ranged("share", words.share), "checked": words.checks}
+    names |= {"likely_right": words.likely_right, "likely_missed": words.likely_missed}
+    names |= {"checks_to_halve": words.to_halve, "standing": words.comparison, "trend": words.trend}
+    for name, word in zip(("mean", "gap", "impact"), words.rating, strict=True):
+        names |= ranged(f"rating_{name}", word)
+    return names
 
 
-def _reviews(answers: "Answers", words: Words) -> pd.DataFrame:
-    reviews = answers.reviews
+def _figures(summary: Summary, grouped: bool, words: Words) -> pd.DataFrame:
+    frame = figures(summary, grouped)
+    unchecked = [query.name for query in summary.queries if not query.checks]
+    marks = frame.index.get_level_values(0).isin(unchecked)
+    frame["checked"] = frame["checked"].astype(object).mask(marks, words.unchecked)
+    for name in {"standing", "trend"} & set(frame.columns):
+        frame[name] = frame[name].map(lambda word: getattr(words, word), na_action="ignore")
+    frame = frame.round({str(name): 2 for name in frame.columns if name.startswith("rating_")})
+    names = {name: word for name, word in _headings(words).items() if name in frame.columns}
+    frame = frame[list(names)].rename(columns=names, index={"": words.blank})
+    return flat(frame.rename_axis([words.question, *frame.index.names[1:]]))
+
+
+def _reviews(details: Details, words: Words) -> pd.DataFrame:
+    reviews = details.reviews
     columns: dict[str, Any] = {}
-    for name in answers.names:
+    for name, codes in details.codes.items():
         # A query may share its name with a column of the user's own, such as a rating.
         taken = [*columns, *(c for c in reviews if str(c).startswith(name) and _own(reviews[c]))]
-        columns[free_name(name, taken)] = answers.labels(name).array.rename_categories(words.answer)
+        columns[free_name(name, taken)] = pd.Categorical.from_codes(codes, pd.Index(words.answer))
     return add_columns(reviews, columns)
 
 
@@ -64,26 +85,21 @@ def _own(column: pd.Series | pd.DataFrame) -> bool:
     return not any(values and values <= set(words.answer) for words in LANGUAGES.values())
 
 
-def _passages(answers: "Answers", groups: Groups, words: Words) -> pd.DataFrame:
-    """The evidence of every answer that is not neutral, surest first."""
+def _passages(details: Details, by: tuple[str, ...], words: Words) -> pd.DataFrame:
     parts = []
-    for name in answers.names:
-        probabilities, labels = answers.probabilities(name), answers.labels(name).array.codes
-        evidence = answers.evidence(name).to_numpy()
-        for label in (ENTAILMENT, CONTRADICTION):
-            rows = np.flatnonzero((labels == label) & ~answers.hidden)
-            rows = rows[np.argsort(-probabilities[rows, label], kind="stable")]
-            part = {
-                words.question: name,
-                words.verdict: words.answer[label],
-                words.confidence: probabilities[rows, label],
-                words.passage: pd.Series(evidence[rows], dtype=object),
-                words.row: rows + 2,
-            }
-            parts.append(pd.DataFrame(part))
-    sheet = pd.concat(parts, ignore_index=True)
-    keys = np.array(groups.keys, object).reshape(len(groups.keys), len(groups.columns))
-    group = groups.of_row[sheet[words.row].to_numpy() - 2]
-    for level, column in enumerate(groups.columns):
-        sheet[free_name(column, sheet.columns)] = pd.Series(keys[group, level], dtype=object)
-    return sheet
+    for found in details.passages:
+        part: dict[str, Any] = {
+            words.question: found.query,
+            words.verdict: words.answer[found.label],
+            words.confidence: found.probabilities,
+            words.passage: pd.Series(
+                [evidence for _, evidence, _ in found.sentences], dtype=object
+            ),
+            words.row: found.rows + 2,
+        }
+        for level, column in enumerate(by):
+            values = pd.Series([key[level] for key in found.groups], dtype=object)
+            part[free_name(column, [*part, words.sentence])] = values
+        part[words.sentence] = pd.Series([marked(*each) for each in found.sentences], dtype=object)
+        parts.append(pd.DataFrame(part))
+    return pd.concat(parts, ignore_index=True)
