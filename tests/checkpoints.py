@@ -58,10 +58,10 @@ def _wordpiece(folder):
     (folder / "vocab.txt").write_text("\n".join(pieces) + "\n", "utf-8")
 
 
-def write_checkpoint(folder, body="bert", pieces="sentencepiece", seed=0, **changes):
-    """Two layers of width 16, mean pooling and a limit of 32 tokens."""
+def write_checkpoint(folder, body="bert", pieces="sentencepiece", seed=0, width=16, **changes):
+    """Two layers, mean pooling and a limit of 32 tokens."""
     folder.mkdir(parents=True)
-    rng, width, inner = np.random.default_rng(seed), 16, 24
+    rng, inner = np.random.default_rng(seed), width * 3 // 2
     config = {
         "model_type": body,
         "hidden_act": "gelu",

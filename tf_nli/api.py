@@ -174,15 +174,20 @@ class Model:
         return probabilities
 
 
-def load(model: str | Path = DEFAULT) -> Model:
-    """A preset by name, or a saved model's folder. The first use downloads its encoder."""
+def load(model: str | Path = DEFAULT, *, precision: str | None = None) -> Model:
+    """A preset by name, or a saved model's folder. The first use downloads its encoder.
+
+    `precision` is a Sentence-BERT encoder's: by default int8 on a CPU; "float32" is exact.
+    """
     from tf_nli.inference.runtime import InferenceRuntime
     from tf_nli.models.manifest import head_warning
     from tf_nli.models.saved import read_saved
 
     saved = read_saved(model_folder(model))
     return Model(
-        InferenceRuntime(saved), str(model), head_warning(saved.manifest.about, saved.folder)
+        InferenceRuntime(saved, precision),
+        str(model),
+        head_warning(saved.manifest.about, saved.folder),
     )
 
 

@@ -1,6 +1,6 @@
-"""What NumPy answers must be what the Keras model answers."""
+"""What LiteRT answers must be what the Keras model answers."""
 
-import json
+import os
 import shutil
 import subprocess
 import sys
@@ -10,67 +10,36 @@ import pytest
 
 import tf_nli
 from tests.checkpoints import SENTENCES, write_checkpoint
+from tests.encoders.test_clauses import PASSAGES
 from tests.encoders.test_sentence_bert import TEXTS, with_modules
+from tests.inference.saved import saved
+from tf_nli.cli import main
 from tf_nli.encoders import find_source, load_encoder
 from tf_nli.encoders.runner import Runner
-from tf_nli.heads import Head
-from tf_nli.inference import runtime
-from tf_nli.layers.naming import named_weights
+from tf_nli.formulas.numpy_ops import normalize
+from tf_nli.inference import cache, litert, precision
 from tf_nli.models.runtime import Runtime
-from tf_nli.models.storage import load_model, save_model
-
-EVERY = ["u", "v", "p", "d", "abs_d", "dot"]
-SCALED = {"normalize": True, "standardize": True}
+from tf_nli.models.storage import load_model
 
 
-def saved(checkpoint, folder, kind="dot", options=None, change=None, **encoder_options):
-    rng = np.random.default_rng(0)
-    encoder = load_encoder(find_source(checkpoint, encoder_options))
-    head = Head(kind, encoder.dimension, options)
-    changed = [encoder.named_weights()[change]] if change else []
-    for weight in [*named_weights(head).values(), *changed]:
-        weight.assign_add(rng.normal(0, 0.1, weight.shape))
-    save_model(encoder, head, folder, step=0.25)
-    return tf_nli.load(folder), Runtime(*load_model(folder))
-
-
-@pytest.mark.parametrize(
-    ("kind", "options", "folds"),
-    [
-        ("dot", {}, True),
-        ("cosine", {}, True),
-        ("bilinear", {}, True),
-        ("bilinear", {"features": ["v", "d", "dot"], **SCALED}, True),
-        ("bilinear", {"features": EVERY}, False),
-        ("dense", {"units": [8, 4]}, True),
-        ("dense", {"units": [], "features": EVERY}, True),
-        ("dense", {"units": [8], "features": EVERY, "activation": "relu", **SCALED}, True),
-        ("dense", {"units": [8], "activation": "tanh", "dropout": 0.5}, True),
-        ("dense", {"units": [8], "activation": "selu"}, False),
-        ("conv", {"units": [4], "channels": [2]}, False),
-    ],
-)
-def test_a_folded_head_equals_the_plain_one(tiny_checkpoint, tmp_path, kind, options, folds):
-    model, plain = saved(tiny_checkpoint, tmp_path / "m", kind, options)
-    u = np.random.default_rng(1).normal(size=(runtime.ROWS_AT_ONCE + 5, 16)).astype(np.float32)
-    u[0] = 0
-    for v in u[:3]:
-        np.testing.assert_allclose(model.compare(u, v), plain.compare(u, v), atol=1e-4)
-        np.testing.assert_allclose(model.score(u, v), plain.score(u, v), atol=1e-4, rtol=1e-4)
-    assert model.compare(u[:0], u[1]).shape == (0, 3)
-    assert bool(model._runtime._built) != folds
+@pytest.fixture(scope="module")
+def wide(tmp_path_factory):
+    """Wide enough that the converter rounds its matrices, which it spares under 1,024 numbers."""
+    folder = tmp_path_factory.mktemp("wide")
+    return saved(write_checkpoint(folder / "e", width=48), folder / "m")
 
 
 @pytest.mark.parametrize("change", [None, "block_1/expand/kernel", "embedding/words"])
 @pytest.mark.parametrize("body", ["bert", "xlm-roberta"])
-def test_a_lone_text_gets_the_keras_encoder_s_vector(tmp_path, body, change):
+def test_a_text_gets_the_keras_encoder_s_vector(tmp_path, body, change, monkeypatch):
+    monkeypatch.setenv("TF_NLI_PRECISION", "float32")
     checkpoint = write_checkpoint(tmp_path / "e", body)
     if body == "bert":
         with_modules(checkpoint, {"pooling_mode": ["cls", "max", "mean_sqrt_len"]}, "Normalize")
     model, plain = saved(checkpoint, tmp_path / "m", change=change)
-    alone = np.concatenate([model.encode(text) for text in TEXTS])
-    np.testing.assert_allclose(alone, plain.encode(TEXTS), atol=1e-5)
+    np.testing.assert_allclose(model.encode(TEXTS), plain.encode(TEXTS), atol=1e-5)
     assert model.fingerprint == plain.fingerprint
+    assert not model._runtime._built
 
 
 def test_chosen_layers_are_those_of_the_checkpoint(tiny_checkpoint, tmp_path):
@@ -96,29 +65,92 @@ def test_a_loaded_model_outlives_its_folder(tiny_model, tmp_path):
     np.testing.assert_array_equal(model.predict(SENTENCES, SENTENCES[::-1]), expected)
 
 
-def test_tensorflow_starts_only_for_many_new_texts(tiny_model, tmp_path):
-    rows = [f"la camera {number} è bella" for number in range(runtime.LIGHT_TEXTS + 1)]
+def test_int8_is_the_default_and_is_close_to_float32(wide):
+    model, plain = wide
+    rounded, exact = model.encode(TEXTS), plain.encode(TEXTS)
+    assert np.abs(rounded - exact).max() > 1e-4
+    assert (normalize(rounded) * normalize(exact)).sum(1).min() > 0.995
+    assert model.fingerprint != plain.fingerprint
+    assert model._runtime.plain.fingerprint == plain.fingerprint
 
-    def started(count, query):
-        (tmp_path / "r.csv").write_text("\n".join(["text", *rows[:count]]), "utf-8")
-        arguments = ["query", f"{tmp_path}/r.csv", "-q", query, "--model", str(tiny_model)]
-        program = f"""
-import sys
+
+def test_a_vector_does_not_depend_on_the_other_texts(wide):
+    texts = [*SENTENCES, *TEXTS, *(f"{a} {b}" for a in SENTENCES for b in SENTENCES[:4])]
+    alone = np.concatenate([wide[0].encode(text) for text in texts])
+    np.testing.assert_array_equal(wide[0].encode(texts), alone)
+    assert wide[0].encode([]).shape == (0, 48)
+
+
+def test_clauses_are_those_of_keras(tiny_model, wide):
+    found, expected = tf_nli.load(tiny_model), Runtime(*load_model(tiny_model))
+    np.testing.assert_allclose(
+        found.encode_clauses(PASSAGES), expected.encode_clauses(PASSAGES), atol=1e-5
+    )
+    wholes = wide[0].encode_clauses([[text] for text in TEXTS])
+    np.testing.assert_array_equal(wholes, wide[0].encode(TEXTS))
+    assert found.encode_clauses([]).shape == (0, 16)
+
+
+def test_a_model_is_converted_once_and_again_if_damaged(tiny_model, tmp_path, monkeypatch):
+    monkeypatch.setenv("TF_NLI_CACHE", str(tmp_path))
+    calls, convert = [], cache._convert
+    monkeypatch.setattr(cache, "_convert", lambda given: calls.append(1) or convert(given))
+    first = tf_nli.load(tiny_model).encode(TEXTS)
+    tf_nli.load(tiny_model).encode(TEXTS)
+    assert len(calls) == 1
+    (path,) = tmp_path.glob(f"litert/*.{cache.VERSION}")
+    path.write_bytes(path.read_bytes()[:-100] + bytes(100))
+    np.testing.assert_array_equal(tf_nli.load(tiny_model).encode(TEXTS), first)
+    assert len(calls) == 2
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(tiny_model, tmp_path, monkeypatch):
+    expected = tf_nli.load(tiny_model).encode(TEXTS)
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("TF_NLI_CACHE", str(tmp_path / "file"))
+    np.testing.assert_array_equal(tf_nli.load(tiny_model).encode(TEXTS), expected)
+
+
+def test_query_and_predict_never_import_tensorflow_and_are_quiet(tiny_model, tmp_path):
+    rows = [f"la camera {number} è bella" for number in range(500)]
+    (tmp_path / "r.csv").write_text("\n".join(["text", *rows]), "utf-8")
+    program = f"""
+import sys, tf_nli
 from tf_nli.cli import main
-assert not main({[*arguments, "--index", f"{tmp_path}/{count}"]})
-print("tensorflow" in sys.modules)
+assert not main({["query", f"{tmp_path}/r.csv", "-q", "bella", "--model", str(tiny_model)]})
+tf_nli.load({str(tiny_model)!r}).predict(["la cena", "la sala"], ["bella", "brutta"])
+sys.exit("tensorflow" in sys.modules)
 """
-        done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
-        return json.loads(done.stdout.split()[-1].lower())
+    cold = os.environ | {"TF_NLI_CACHE": str(tmp_path / "cache")}
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env=cold)
+    assert done.returncode == 0, done.stderr
+    assert "XNNPACK" not in done.stderr
 
-    assert not started(5, "bella")
-    assert started(len(rows), "bella")
-    assert not started(len(rows), "brutta")
+
+def test_the_flag_asks_for_float32(tiny_model, tmp_path):
+    (tmp_path / "r.csv").write_text("\n".join(["text", *SENTENCES]), "utf-8")
+    command = ["index", f"{tmp_path}/r.csv", "--model", str(tiny_model), "--index", str(tmp_path)]
+    assert not main([*command, "--precision", "float32"])
+    assert not main(command)
+    models = tf_nli.load(tiny_model), Runtime(*load_model(tiny_model))
+    assert {p.name for p in tmp_path.iterdir() if p.is_dir()} == {m.fingerprint for m in models}
+    assert tf_nli.load(tiny_model, precision="float32").fingerprint == models[1].fingerprint
+
+
+def test_without_litert_tensorflow_runs_in_float32(tiny_model, monkeypatch):
+    exact = tf_nli.load(tiny_model, precision="float32")
+    monkeypatch.setattr(litert, "available", lambda: False)
+    model = tf_nli.load(tiny_model)
+    assert model.fingerprint == exact.fingerprint
+    np.testing.assert_allclose(model.encode(TEXTS), exact.encode(TEXTS), atol=1e-5)
+    assert model._runtime._built
+    with pytest.raises(tf_nli.UserError, match="int8 needs the package ai-edge-litert"):
+        tf_nli.load(tiny_model, precision="int8")
 
 
 def test_mixed_precision_has_its_own_index_and_stays_out_of_copies(tiny_model, monkeypatch):
-    exact = tf_nli.load(tiny_model)
-    monkeypatch.setattr(runtime, "_GPU_DRIVERS", (sys.executable,))
+    exact = tf_nli.load(tiny_model, precision="float32")
+    monkeypatch.setattr(precision, "_GPU_DRIVERS", (sys.executable,))
     monkeypatch.setattr("tensorflow.config.list_physical_devices", lambda kind: [kind])
     mixed = tf_nli.load(tiny_model)
     assert mixed.fingerprint != exact.fingerprint
@@ -127,5 +159,5 @@ def test_mixed_precision_has_its_own_index_and_stays_out_of_copies(tiny_model, m
     monkeypatch.setenv("TF_NLI_PRECISION", "float32")
     assert tf_nli.load(tiny_model).fingerprint == exact.fingerprint
     monkeypatch.setenv("TF_NLI_PRECISION", "half")
-    with pytest.raises(tf_nli.UserError, match="TF_NLI_PRECISION must be float32 or"):
+    with pytest.raises(tf_nli.UserError, match="TF_NLI_PRECISION must be int8 or"):
         tf_nli.load(tiny_model)

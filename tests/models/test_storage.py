@@ -48,7 +48,7 @@ def test_fine_tuned_weights_are_kept_exactly_or_compressed(tiny_model, tmp_path)
         (lambda f: (f / "head.npz").write_bytes(b"junk"), "does not match its checksum"),
         (lambda f: (f / "model.json").write_text("{"), "model.json cannot be read"),
         (lambda f: (f / "model.json").unlink(), "neither a preset"),
-        (lambda f: edit(f, format_version=2), "upgrade tf-nli"),
+        (lambda f: edit(f, format_version=99), "upgrade tf-nli"),
         (lambda f: edit(f, classes=["yes", "no"]), "its classes are"),
         (lambda f: edit(f, head={"kind": "dense", "options": {}}), "do not fit"),
         (lambda f: (f / "encoder/model.safetensors").write_bytes(b"x"), "checksum differs"),

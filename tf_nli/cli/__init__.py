@@ -10,7 +10,8 @@ import importlib
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NoReturn
 
 from tf_nli.errors import UserError
@@ -61,6 +62,16 @@ class _Formatter(logging.Formatter):
         return prefix + _one_line(record.getMessage())
 
 
+@contextmanager
+def _precision(chosen: str | None) -> Iterator[None]:
+    before = os.environ.get("TF_NLI_PRECISION", "")
+    os.environ["TF_NLI_PRECISION"] = chosen or before
+    try:
+        yield
+    finally:
+        os.environ["TF_NLI_PRECISION"] = before
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs one command and returns its exit status: 2 for a mistake that the user can mend.
 
@@ -81,7 +92,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if others and "others" not in args:
             parser.error(f"unrecognized arguments: {' '.join(others)}")
         args.others = others
-        with exit_on_termination():
+        with exit_on_termination(), _precision(getattr(args, "encoder_precision", None)):
             args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:

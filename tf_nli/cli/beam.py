@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_query_arguments(parser)
     corpus_options.add_model_argument(parser)
+    corpus_options.add_precision_argument(parser)
     parser.add_argument("--index", metavar="DIR", help="keep the vectors here, for later questions")
     parser.add_argument(
         "--shard-rows",

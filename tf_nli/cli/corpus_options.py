@@ -18,9 +18,20 @@ def add_model_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_precision_argument(parser: argparse.ArgumentParser) -> None:
+    """`main` passes it on as TF_NLI_PRECISION, which every model that the command loads obeys."""
+    parser.add_argument(
+        "--precision",
+        dest="encoder_precision",
+        choices=("int8", "float32", "mixed_float16", "mixed_bfloat16"),
+        help="the encoder's arithmetic (default: int8 on a CPU; float32 is exact, and slower)",
+    )
+
+
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     """The model, and where its vectors go."""
     add_model_argument(parser)
+    add_precision_argument(parser)
     parser.add_argument(
         "--index", metavar="DIR", help="where vectors are kept (default: your cache folder)"
     )

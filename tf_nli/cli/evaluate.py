@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from tf_nli.cli.corpus_options import add_model_argument
+from tf_nli.cli.corpus_options import add_model_argument, add_precision_argument
 from tf_nli.cli.data_options import DATA_HELP, add_data_arguments, data_options
 from tf_nli.cli.senteval import add_senteval_arguments, run_senteval, wants_senteval
 
@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     which: Any = parser.add_mutually_exclusive_group()
     add_model_argument(which)
+    add_precision_argument(parser)
     which.add_argument(
         "--encoder", metavar="NAME", help="for senteval, a bare encoder as 'tf-nli train' names it"
     )

@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_write_arguments(parser)
     corpus_options.add_model_argument(parser)
+    corpus_options.add_precision_argument(parser)
     for role in ("premise", "hypothesis"):
         parser.add_argument(f"--{role}-column", metavar="NAME", help=f"if it is not named {role}")
     add_read_arguments(parser)

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from tf_nli.encoders.download import WEIGHTS
 from tf_nli.encoders.tokenizers import SentencePiece, Tokenizer, WordPiece
 from tf_nli.errors import UserError
-from tf_nli.formulas.transformer import POOLINGS
+from tf_nli.formulas.pooling import POOLINGS
 
 
 @dataclass(frozen=True)

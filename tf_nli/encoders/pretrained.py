@@ -12,7 +12,7 @@ import safetensors
 from tf_nli.encoders.checkpoint import Architecture, Checkpoint
 from tf_nli.encoders.download import WEIGHTS, checksum, fetch
 from tf_nli.encoders.source import Source
-from tf_nli.encoders.tokenizers import Tokenizer
+from tf_nli.encoders.tokenizers import Ids, Tokenizer
 from tf_nli.interfaces import Floats
 from tf_nli.settings import configure, require
 
@@ -109,7 +109,9 @@ class Pretrained:
                     value = value[0]
                 yield ours, value.T if ours.endswith("kernel") else value
 
-    def words(self, ids: list[int]) -> Floats:
-        """These rows of the word table. No others are read."""
+    def words(self, ids: Ids) -> Floats:
+        """The word vectors of an array of ids. No other rows of the table are read."""
         table = self._file.get_slice(self._names[WORDS])
-        return np.concatenate([table[i : i + 1] for i in ids], dtype=np.float32)
+        distinct, places = np.unique(ids, return_inverse=True)
+        rows = np.concatenate([table[i : i + 1] for i in distinct.tolist()], dtype=np.float32)
+        return rows[places.reshape(ids.shape)]

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from tf_nli.backend import tf
 from tf_nli.encoders.base import TextEncoder
-from tf_nli.encoders.lanes import Lanes
 from tf_nli.encoders.parallel import on_every_core
 from tf_nli.encoders.source import fingerprint
 from tf_nli.encoders.tokenizers import pad
@@ -39,11 +38,6 @@ class Runner:
         self.encoder, self.changes, self.dimension = encoder, changes, encoder.dimension
         self._gpu = bool(tf.config.list_logical_devices("GPU"))
         self.budget = (GPU_TOKENS if self._gpu else CPU_TOKENS) * encoder.batch_scale
-        self._lanes: Lanes | None = None
-
-    def use_lanes(self) -> None:
-        """Keeps each of a CPU's batches to one core. For token ids, outside tf.distribute."""
-        self._lanes = None if self._gpu else Lanes(lambda ids: self._embed(ids))
 
     def adapt(self, texts: Iterable[str]) -> None:
         """Shows the encoder the training texts. Only a new one of our own takes notice."""
@@ -71,15 +65,12 @@ class Runner:
         )
         lengths = [len(row) if tokenizer else 2 + len(row) // 4 for row in rows]
 
-        groups = list(batches(lengths, self.budget))
-        lanes = self._lanes if len(groups) > 1 else None
-
         def run(batch: NDArray[np.intp]) -> None:
             chosen = [rows[i] for i in batch]
             inputs: Any = pad(chosen) if tokenizer else chosen
-            vectors[batch] = (lanes(inputs) if lanes else embed(tf.constant(inputs))).numpy()
+            vectors[batch] = embed(tf.constant(inputs)).numpy()
 
-        on_every_core(run, groups)
+        on_every_core(run, list(batches(lengths, self.budget)))
         return vectors
 
     @cached_property

@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tf_nli.formulas.transformer import Tensor
+from tf_nli.encoders.parallel import cores
+from tf_nli.formulas.pooling import Tensor
 
 PADDING = -1
 Ids = NDArray[np.int32]
@@ -164,7 +165,9 @@ class SentencePiece(Tokenizer):
 
     def pieces(self, texts: list[str]) -> list[list[int]]:
         texts = [text.lower() for text in texts] if self.lower_case else texts
-        return [[i + 1 if i else 3 for i in ids] for ids in self._processor.encode(texts)]
+        # By default it starts a thread for each of the machine's cores, allowed or not.
+        found = self._processor.encode(texts, num_threads=cores() if len(texts) > 16 else 1)
+        return [[i + 1 if i else 3 for i in ids] for ids in found]
 
     def pieces_in_graph(self, texts: Tensor) -> Tensor:
         from tf_nli.backend import tf

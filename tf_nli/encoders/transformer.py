@@ -42,3 +42,12 @@ def top_states(network: keras.Model, ids: Tensor) -> Tensor:
         if isinstance(layer, TransformerBlock):
             states = layer(states, places, rows)
     return keras.ops.cast(spread(states, rows), "float32")
+
+
+def unpadded_states(network: keras.Model, words: Tensor) -> Tensor:
+    """The same, a row a token, from (batch, length, width) word vectors of texts of one length."""
+    states = network.get_layer("embedding").unpadded(words)
+    for layer in network.layers:
+        if isinstance(layer, TransformerBlock):
+            states = layer.rectangular(states, keras.ops.shape(words)[1])
+    return states

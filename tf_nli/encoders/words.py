@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from tf_nli.encoders.tokenizers import Tokenizer
-from tf_nli.formulas.transformer import Tensor
+from tf_nli.formulas.pooling import Tensor
 
 START, END, MASK, FIRST_WORD = range(4)
 # Ranges and not Unicode's classes, on which Python and TensorFlow's RE2 disagree.

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
-from scipy import special
 
 
 def __getattr__(name: str) -> Any:
@@ -12,15 +11,19 @@ def __getattr__(name: str) -> Any:
     return getattr(np, name)
 
 
-erf = special.erf
-
-
 def cast(x: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
     return x.astype(dtype)
 
 
 def softmax(x: NDArray[Any]) -> NDArray[Any]:
-    return special.softmax(x, axis=-1)
+    powers = np.exp(x - x.max(-1, keepdims=True))
+    return powers / powers.sum(-1, keepdims=True)
+
+
+def gelu(x: NDArray[Any]) -> NDArray[Any]:
+    from scipy.special import ndtr  # Slow to import, and the presets do without.
+
+    return x * ndtr(x)
 
 
 def normalize(x: NDArray[Any]) -> NDArray[Any]:

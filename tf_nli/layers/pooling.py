@@ -2,7 +2,7 @@ from typing import Any
 
 from tf_nli.backend import keras
 from tf_nli.errors import UserError
-from tf_nli.formulas.transformer import POOLINGS, pool
+from tf_nli.formulas.pooling import POOLINGS, pool
 from tf_nli.layers.base import Layer, Shape, Tensor, serializable
 
 
@@ -22,7 +22,8 @@ class Pooling(Layer):
         self.mode = mode
 
     def call(self, states: Tensor, rows: Tensor) -> Tensor:
-        return pool(keras.ops, self.mode, states, rows)
+        padded = keras.ops.take(states, keras.ops.maximum(rows, 0), axis=0)
+        return pool(keras.ops, self.mode, padded, rows >= 0)
 
     def compute_output_shape(self, states_shape: Shape, rows_shape: Shape) -> Shape:
         return rows_shape[0], states_shape[-1]

@@ -1,7 +1,6 @@
 from typing import Any
 
 from tf_nli.backend import keras
-from tf_nli.formulas import transformer
 from tf_nli.layers.base import Layer, Shape, Tensor, serializable
 
 
@@ -40,7 +39,19 @@ class TokenEmbedding(Layer):
         self.norm.build((None, self.width))
 
     def call(self, ids: Tensor, places: Tensor) -> Tensor:
-        return keras.ops.cast(transformer.embed(keras.ops, self, ids, places), self.compute_dtype)
+        ops = keras.ops
+        present = ops.maximum(ops.take(ops.reshape(ids, (-1,)), places, axis=0), 0)
+        positions = ops.take(self.positions, self.offset + places % ops.shape(ids)[1], axis=0)
+        return self._combine(ops.take(self.words, present, axis=0), positions)
+
+    def unpadded(self, words: Tensor) -> Tensor:
+        """The same from the (batch, length, width) word vectors of texts of one length."""
+        positions = self.positions[self.offset : self.offset + keras.ops.shape(words)[1]]
+        return self._combine(words, positions)
+
+    def _combine(self, words: Tensor, positions: Tensor) -> Tensor:
+        summed = keras.ops.reshape(words + positions + self.segment, (-1, self.width))
+        return keras.ops.cast(self.norm(summed), self.compute_dtype)
 
     def compute_output_shape(self, ids_shape: Shape) -> Shape:
         return None, self.width

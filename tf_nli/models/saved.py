@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -19,9 +20,16 @@ class Saved:
     folder: Path
     manifest: Manifest
     source: Source
-    changes: Arrays
     head: Arrays
     reading: Reading
+    changes_file: bytes | None
+
+    def changes(self) -> Arrays:
+        """Inflated on demand, since an encoder that has been converted does without."""
+        return {} if self.changes_file is None else _arrays(self.changes_file)
+
+    def changed_names(self) -> list[str]:
+        return [] if self.changes_file is None else list(np.load(BytesIO(self.changes_file)))
 
     @property
     def changes_digest(self) -> str:
@@ -38,16 +46,19 @@ def misfits_explained(folder: Path) -> Iterator[None]:
         raise damaged(folder, f"its weights do not fit its manifest: {error!r}") from error
 
 
-def read_saved(folder: Path) -> Saved:
-    def arrays(name: str) -> Arrays:
-        with np.load(folder / name, allow_pickle=False) as file:
-            return dict(file)
+def _arrays(content: bytes) -> Arrays:
+    return dict(np.load(BytesIO(content), allow_pickle=False))
 
+
+def read_saved(folder: Path) -> Saved:
     manifest = read_manifest(folder)
     with misfits_explained(folder):
         source = Source(**manifest.encoder)
         if source.local:
             source = replace(source, name=str((folder / ENCODER).resolve()))
-        changes = arrays(CHANGES) if CHANGES in manifest.checksums else {}
-        reading = read_reading(manifest.reading, folder)
-        return Saved(folder, manifest, source, changes, arrays(HEAD), reading)
+        changes = (folder / CHANGES).read_bytes() if CHANGES in manifest.checksums else None
+        head, reading = (
+            _arrays((folder / HEAD).read_bytes()),
+            read_reading(manifest.reading, folder),
+        )
+        return Saved(folder, manifest, source, head, reading, changes)

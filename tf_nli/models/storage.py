@@ -59,7 +59,7 @@ def restore(
     """The Keras encoder and head. An `encoder` that is given must hold its pretrained weights."""
     with misfits_explained(saved.folder):
         encoder = encoder or load_encoder(saved.source, dtype)
-        apply_changes(encoder, saved.changes)
+        apply_changes(encoder, saved.changes())
         described = saved.manifest.head
         head = Head(described["kind"], encoder.dimension, described["options"])
         head_weights = named_weights(head)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -36,6 +37,8 @@ class Job:
     combine: Combine = "mean"
     index: str | None = None
     rows: int = 10_000
+    # Read on the launcher, since a cluster's workers do not share its environment.
+    precision: str | None = field(default_factory=lambda: os.getenv("TF_NLI_PRECISION") or None)
 
     def claim(self, files: Sequence[FileMetadata]) -> None:
         """Two jobs' shards in one folder would pass for one result, so only this job may go on."""

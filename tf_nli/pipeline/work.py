@@ -18,7 +18,7 @@ from tf_nli.pipeline.vectors import ShardVectors
 
 NAMESPACE = "tf_nli"
 _REJECTS = pa.schema([("file", pa.string()), ("row", pa.int64()), ("reason", pa.string())])
-_models: dict[str, api.Model] = {}
+_models: dict[tuple[str, str | None], api.Model] = {}
 _loading = threading.Lock()
 
 
@@ -26,13 +26,13 @@ def _count(name: str, number: int) -> None:
     Metrics.counter(NAMESPACE, name).inc(number)
 
 
-def _model(name: str) -> api.Model:
+def _model(name: str, precision: str | None) -> api.Model:
     """Loaded once a process, whose threads share it."""
     with _loading:
-        if name not in _models:
-            _models[name] = api.load(name)
+        if (name, precision) not in _models:
+            _models[name, precision] = api.load(name, precision=precision)
             _count("models loaded", 1)
-        return _models[name]
+        return _models[name, precision]
 
 
 def _set_aside(job: Job, path: str, name: str, reasons: Iterable[tuple[int | None, str]]) -> None:
@@ -60,7 +60,7 @@ def answer(piece: shards.Piece, job: Job) -> None:
         _set_aside(job, piece.path, piece.name, ((row, str(reason)) for row in piece.rows))
         return
     _set_aside(job, piece.path, piece.name, ((piece.rows[i], reasons[i]) for i in sorted(reasons)))
-    model = _model(job.model)
+    model = _model(job.model, job.precision)
     stored = ShardVectors(model, job.index, piece) if job.index else None
     named = {
         role: [name for name in job.roles if job.roles[name] == role]
