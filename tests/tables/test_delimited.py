@@ -52,6 +52,7 @@ FORMS = {
     "repeated header": CLEAN.replace("008", "id,testo,voto\n008"),
     "gzip": gzip.compress(CLEAN.encode()),
     "totals": CLEAN + "Totale,,9\n",
+    "units": "id,testo,voto\n,,stelle\n" + CLEAN.partition("\n")[2],
     "fenced": f"```csv\n{CLEAN}```\n",
 } | {
     name: CLEAN.encode(name)
@@ -135,6 +136,15 @@ def test_a_quoted_tsv(read):
 )
 def test_one_column_with_unquoted_commas(read, header, texts):
     assert [row[0] for row in rows(read(header + "\n".join(texts)))[1:]] == texts
+
+
+def test_one_column_with_a_trailing_separator_or_no_break_spaces(read):
+    assert rows(read('testo,\n"Bello, caro",\nPulito,\n')) == [
+        ["testo"],
+        ["Bello, caro"],
+        ["Pulito"],
+    ]
+    assert read("Bello,\xa0caro\nOttimo\n", "a.txt").texts("text") == ["Bello,\xa0caro", "Ottimo"]
 
 
 def test_plain_text_is_a_review_a_line(read):

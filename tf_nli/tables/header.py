@@ -76,14 +76,17 @@ def _is_subheader(header: list[str], row: list[str], body: list[list[str]]) -> b
     """Takes more than one sign, since a first review may well have "n/a" for its stars."""
     if any(map(is_figure, row)):
         return False
-    labels, gaps, signs = set(), [], 0
+    labels, gaps, signs, units = set(), [], 0, 0
     for i, (name, cell, *below) in enumerate(zip_longest(header, row, *body, fillvalue="")):
         if any(below) and all(map(is_figure, filter(None, below))):
             labels |= {cell} if _LABEL.search(cell) else set()
+            units += bool(cell)
             gaps += [i] if not cell and all(below) else []
         signs += bool(words(cell)) and "".join(words(cell)) == "".join(words(name))
         signs += is_question(name) and "?" not in name and cell.endswith(("?", ":"))
-    # Options or units stand under a question, and nothing under the respondent's id and dates.
+    if gaps and units == _filled(row):  # It says nothing but above figures.
+        return True
+    # Options stand under a question, and nothing under the respondent's id and dates.
     options = gaps[:1] == [0] and len(gaps) > 2 and not any(c.endswith((".", "!")) for c in row)
     asks = bool(labels) and any(cell.endswith("?") for cell in row)
     return (options and any(map(is_question, header))) or len(labels) + signs + asks > 1
@@ -99,6 +102,7 @@ def _starts_table(rows: Sequence[Row], index: int, best: int, expect: Sequence[s
     above = [row_texts(row) for row in rows[:index]]
     names, rival = familiar(rows[index], expect), familiar(rows[best], expect)
     figures = any(map(is_figure, texts))
+    gap = rows[index].number > rows[index - 1].number + 1
     narrower = all(len(t) < len(texts) or (_filled(t) == 1 and _filled(texts) > 2) for t in above)
     if narrower:
         if any(rival):  # As with a title such as "Recensioni".
@@ -109,14 +113,13 @@ def _starts_table(rows: Sequence[Row], index: int, best: int, expect: Sequence[s
             below = [row_texts(row) for row in rows[index + 1 :]]
             # One name above a column that has notes beside it here and there is no title.
             return 2 * sum(len(t) > len(above[best]) for t in below) >= len(below)
-        return not figures and not _looks_like_names(above[best])
+        return not figures and (gap or not _looks_like_names(above[best]))
     # A preamble as wide as the table needs better evidence: names that we know.
     if figures or names <= rival:
         return False
     if _filled(texts) == 1:
         lone = all(_filled(t) <= 1 for t in above)
         return lone and index <= 5 and (names[0] > 0 or is_text_name(texts[-1]))
-    gap = rows[index].number > rows[index - 1].number + 1
     recurs = any(familiar(row, expect) >= names for row in rows[index + 1 : index + 6])
     return not recurs and (gap or names[0] > rival[0] or names[1] > rival[1] + 1)
 

@@ -96,7 +96,10 @@ def read_delimited(
         given, content = given or declared[1], content[declared.end() :]
     given = {"txt": _NONE, "tsv": given or "\t"}.get(options.format or "", given)
     text = _Text(content.encode(), name, quoting=options.quoting is not False)
-    text, header_row = _with_dialect(text, given, options.header_row, expect), options.header_row
+    text, header_row = (
+        _with_dialect(text, given, options.header_row, expect, kind),
+        options.header_row,
+    )
     if text.separator == _NONE:
         first = next(text.lines(), "").strip('" \r\n')
         named = is_text_name(first) or familiar(Row(1, [first]), expect)[0] > 0
@@ -115,37 +118,39 @@ def read_delimited(
 
 
 def _with_dialect(
-    text: _Text, given: str | None, header_row: int | None, expect: Sequence[str]
+    text: _Text, given: str | None, header_row: int | None, expect: Sequence[str], kind: str
 ) -> _Text:
     skipped = max(0, (header_row or 0) - 1)
     sample = "".join(islice(text.lines(), skipped, skipped + _SAMPLE_LINES))[:_SAMPLE_SIZE]
     found = clevercsv.Detector().detect(sample, given or ",;\t|") if sample.strip() else None
     escape = "\\" if found and found.escapechar == "\\" and '""' not in sample else None
-    split = replace(text, separator=given or (found and found.delimiter) or _NONE, escape=escape)
+    split = replace(text, separator=given or (found and found.delimiter) or ",", escape=escape)
     rows = islice(split.rows(), skipped + _SAMPLE_LINES)
     filled = [row for row in rows if row.number > skipped and "".join(row.cells).strip()]
     if not filled:
         return split
     start = find_header(filled, expect)[0] if header_row is None else 0
     head = filled[start]
-    spaced = len(head.cells) > 1 and all(cell.startswith(" ") for cell in head.cells[1:] if cell)
-    if not given and _is_one_column(filled, start, split.separator, spaced, expect):
-        return text
-    return replace(split, spaced=spaced, start=head.number, width=len(head.cells))
+    spaced = len(head.cells) > 1 and all(cell[0].isspace() for cell in head.cells[1:] if cell)
+    split = replace(split, spaced=spaced, start=head.number, width=len(head.cells))
+    return split if given or _is_table(split, filled, start, expect, kind) else text
 
 
-def _is_one_column(
-    rows: list[Row], start: int, separator: str, spaced: bool, expect: Sequence[str]
-) -> bool:
+def _is_table(text: _Text, rows: list[Row], start: int, expect: Sequence[str], kind: str) -> bool:
     """Reviews one a line hold commas too: with a space after, and with no names or figures."""
     head, *body = rows[start:]
-    if len(head.cells) == 1 or separator in "\t|":
-        return len(head.cells) == 1
+    fit = sum(len(row.cells) == text.width for row in body)
+    even = fit >= (0.6 if text.separator == "\t" and kind != "txt" else 0.9) * len(body)
     columns = zip(*(row.cells for row in body if len(row.cells) > 1), strict=False)
-    even = all(len(row.cells) == len(head.cells) for row in body)
-    if sum(familiar(head, expect)) > 1 or (even and any(all(map(is_figure, c)) for c in columns)):
-        return False
-    return spaced or (start > 0 and not even and not any(familiar(head, expect)))
+    figures = len(body) > 1 and any(all(map(is_figure, column)) for column in columns)
+    names = sum(familiar(head, expect))
+    if text.width == 1 or names > 1 or (even and (names or figures or text.separator == "\t")):
+        return text.width > 1
+    after = [cell[:1].isspace() for row in rows for cell in row.cells[1:]]
+    prose = 2 * sum(after) > len(after) and (text.spaced or start > 0 or text.separator == ";")
+    # Under plain names it is a table however ragged, so that its bad rows get reported.
+    plain = all(len(cell.split()) < 5 or "?" in cell for cell in head.cells) or 2 * fit > len(body)
+    return kind != "txt" and not prose and (even or (plain and not start))
 
 
 def _quotes_are_text(text: _Text) -> bool:
