@@ -262,7 +262,7 @@ def test_each_weight_is_stored_once(served, name):
 
 
 def test_the_graph_matches_texts_as_the_command_does():
-    from tf_nli.serving.answer import _match_keys
+    from tf_nli.serving.verdicts import _match_keys
     from tf_nli.tables import match_key
 
     texts = ["'- L’hotel\xa0è «TOP»…", "Caffe\u0300 — Straße\r\n❤\ufe0f.", "=ΚΑΛΌΣ l´ﬁn\x1b", ""]

@@ -6,7 +6,7 @@ import argparse
 def add_query_arguments(parser: argparse.ArgumentParser) -> None:
     for flags, metavar, meaning in (
         (["-q", "--query"], "TEXT", 'a statement, such as "Ho pagato troppo"'),
-        (["--queries"], "FILE", "names and wordings, as YAML, text or a table"),
+        (["--queries"], "FILE", "named statements or combinations, as YAML, JSON or a table"),
         (["--labels"], "FILE", "your answers, in the columns query, text and match (yes or no)"),
     ):
         parser.add_argument(

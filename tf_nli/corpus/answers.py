@@ -122,6 +122,8 @@ class Answers:
                 self.evidence(name).reset_index(drop=True),
             )
             columns |= {f"{name}:{field}": v for field, v in zip(FIELDS, values, strict=True)}
+            for part, texts in answer.part_evidence(self._layout).items():
+                columns[f"{name}:{part}:evidence"] = pd.Series(texts, dtype=object)
         return add_columns(self._reviews, columns)
 
     def summarize(
@@ -254,7 +256,7 @@ class Answers:
 
     def save_queries(self, path: str | Path) -> None:
         """Writes the names and wordings as YAML. With `save_labels`, that is a sharpened query."""
-        write_queries({name: answer.wordings for name, answer in self._answers.items()}, path)
+        write_queries({name: answer.query for name, answer in self._answers.items()}, path)
 
     def _answer(self, name: str | None) -> Answer:
         return self._answers[self._name(name)]

@@ -96,7 +96,8 @@ class Corpus:
 
         Args:
             queries: A statement, several, {name: a statement or several wordings of it}, or the
-                Path of a queries file.
+                path of a queries file. In place of a statement, a name can have a combination:
+                {"all": [...]}, {"any": [...]}, {"not": ...} or {"contains": [words]}.
             combine: How one query's wordings join. "mean" averages their probabilities for each
                 passage, leaning to those that find a match. "vote" labels the review once a
                 wording: any entailment wins, or else the majority.
@@ -107,9 +108,9 @@ class Corpus:
         asked = load_queries(queries)
         answered, found = as_labels(labels, asked), {}
         with progress(len(asked), "Scoring", "queries") as bar:
-            for name, wordings in asked.items():
+            for name, query in asked.items():
                 given = answered.get(name, {})
-                found[name] = answer_rows(self._layout, self._scorer, wordings, given, combine)
+                found[name] = answer_rows(self._layout, self._scorer, query, given, combine)
                 bar.update()
         return Answers(self._frame, self._layout, self._scorer, found, self._privacy)
 

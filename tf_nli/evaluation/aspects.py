@@ -12,7 +12,7 @@ from tf_nli.evaluation import metrics
 from tf_nli.evaluation.pairs import IndexFolder
 from tf_nli.index.vectors import Index
 from tf_nli.interfaces import Floats, VectorModel
-from tf_nli.questions.queries import as_queries
+from tf_nli.questions.queries import as_statements
 
 Queries = Mapping[str, str | Sequence[str]]
 
@@ -67,7 +67,7 @@ def evaluate_aspects(
     >>> evaluate_aspects(tf_nli.load(), absita, {"cleanliness_positive": "È pulito"}).rows
     2
     """
-    data, wordings = absita.half(half), as_queries(queries)
+    data, wordings = absita.half(half), as_statements(queries)
     gold = {name: data.flags(name) for name in wordings}
     answers = Corpus(model, data.texts, index=index).query(wordings, combine="mean")
     said = {name: np.asarray(answers.labels(name)) == CLASSES[ENTAILMENT] for name in wordings}

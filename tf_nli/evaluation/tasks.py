@@ -13,7 +13,7 @@ from tf_nli.evaluation import metrics
 from tf_nli.evaluation.aspects import Queries
 from tf_nli.evaluation.pairs import IndexFolder
 from tf_nli.interfaces import VectorModel
-from tf_nli.questions.queries import as_queries
+from tf_nli.questions.queries import as_statements
 
 THESIS_TASKS = {
     "topic": "Parlo di pulizia",
@@ -94,7 +94,7 @@ def evaluate_thesis_tasks(
     >>> evaluate_thesis_tasks(tf_nli.load(), absita, {"aspect": "È pulito"}).tasks[0].accuracy
     1.0
     """
-    data, wordings = absita.half(half), as_queries(THESIS_TASKS if tasks is None else tasks)
+    data, wordings = absita.half(half), as_statements(THESIS_TASKS if tasks is None else tasks)
     golds = {task: task_gold(data, task) for task in wordings}
     skipped = tuple(task for task, (asked, _) in golds.items() if not asked.any())
     corpus = Corpus(model, data.texts, index=index)

@@ -84,9 +84,13 @@ def with_verdicts(ops: ModuleType, scores: Array, reviews: Any, verdicts: Array)
     """Scores that make `decide` give the user's own answers."""
     entails, verdicts = scores[:, ENTAILMENT], reviews.spread(verdicts)
     best = reviews.spread(reviews.argmax(entails)) == reviews.positions()
-    denied = scores + entails[:, None] * (CERTAIN[NEUTRAL] - CERTAIN[ENTAILMENT])
-    scores = ops.where((verdicts < 0)[:, None], denied, scores)
+    scores = ops.where((verdicts < 0)[:, None], denied(scores), scores)
     return ops.where(((verdicts > 0) & best)[:, None], CERTAIN[ENTAILMENT], scores)
+
+
+def denied(scores: Array) -> Array:
+    """Neutral takes all of entailment's probability."""
+    return scores + scores[:, ENTAILMENT][:, None] * (CERTAIN[NEUTRAL] - CERTAIN[ENTAILMENT])
 
 
 def discounted(ops: ModuleType, scores: Array, reviews: Any, length: float | None) -> Array:

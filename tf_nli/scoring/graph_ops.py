@@ -8,6 +8,10 @@ maximum, minimum, reshape, searchsorted = tf.maximum, tf.minimum, tf.reshape, tf
 sort, stack, take, where, zeros_like = tf.sort, tf.stack, tf.gather, tf.where, tf.zeros_like
 
 
+def pick(values: Tensor, columns: Tensor) -> Tensor:
+    return tf.gather(values, columns, batch_dims=1)
+
+
 def floats(values: Tensor) -> Tensor:
     return tf.cast(values, tf.float32)
 

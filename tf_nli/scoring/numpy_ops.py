@@ -23,6 +23,11 @@ def take(values: NDArray[Any], positions: NDArray[Any]) -> NDArray[Any]:
     return values.take(positions, axis=0)
 
 
+def pick(values: NDArray[Any], columns: NDArray[Any]) -> NDArray[Any]:
+    """From each row, the entry in its own column."""
+    return values[np.arange(len(values)), columns]
+
+
 def floats(values: NDArray[Any]) -> NDArray[np.float32]:
     return values.astype(np.float32)
 

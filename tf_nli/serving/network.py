@@ -48,22 +48,27 @@ class Network:
         """Only premises have clauses."""
         clauses = premises and self.reading.clauses
         read = read_in_graph(texts, clauses)
-        grams = None
-        if self._table:
-            points = tf.strings.unicode_decode(" " + read.written + " ", "UTF-8")
-            grams = ngrams(graph_ops, self._table, points.values, points.row_lengths())
+        grams = self.ngrams(_vector_texts(read.texts) if clauses else read.texts)
         vectors = (self._clauses if clauses else self.encode)(read.texts)
         return Encoded(
             read.counts, vectors, tf.repeat(read.silent, read.counts), read.written, grams
         )
 
-    def scores(self, premises: Encoded, hypotheses: Encoded, partners: Tensor) -> Tensor:
+    def ngrams(self, texts: Tensor) -> Ngrams | None:
+        if not self._table:
+            return None
+        points = tf.strings.unicode_decode(" " + texts + " ", "UTF-8")
+        return ngrams(graph_ops, self._table, points.values, points.row_lengths())
+
+    def scores(
+        self, premises: Encoded, vectors: Tensor, grams: Ngrams | None, partners: Tensor
+    ) -> Tensor:
         """Each premise vector against the hypothesis that `partners` numbers, for each or all."""
         own = tf.range(tf.size(premises.silent))
         partners = tf.cast(partners, tf.int32) + tf.zeros_like(own)
-        scores = self.compare(premises.vectors, hypotheses.vectors, own, partners)
-        if premises.ngrams and hypotheses.ngrams:
-            cosines = pair_cosines(graph_ops, premises.ngrams, hypotheses.ngrams, partners)
+        scores = self.compare(premises.vectors, vectors, own, partners)
+        if premises.ngrams and grams:
+            cosines = pair_cosines(graph_ops, premises.ngrams, grams, partners)
             scores = with_overlap(graph_ops, scores, cosines, self.reading.overlap)
         return tf.where(premises.silent[:, None], CERTAIN[NEUTRAL], scores)
 
@@ -112,6 +117,13 @@ class Network:
             return self.model.head(pair, training=False)["probabilities"]
 
         return in_parts(tf.size(left), lambda _: PAIRS_AT_ONCE, judge, 3)
+
+
+def _vector_texts(passages: Tensor) -> Tensor:
+    """`vector_texts`, in a graph."""
+    whole = tf.strings.regex_replace(passages, "\n", " ")
+    lines = tf.where(whole == passages, whole, whole + "\n" + passages)
+    return tf.strings.split(lines, "\n").values
 
 
 def as_utf8(texts: Tensor) -> Tensor:

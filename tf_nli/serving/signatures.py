@@ -37,7 +37,8 @@ def general_signatures(network: Network, batching: bool) -> dict[str, Any]:
     fingerprint = network.model.fingerprint
 
     def decided(premises: Encoded, hypotheses: Encoded, partners: Tensor) -> Tensor:
-        scores, texts = network.scores(premises, hypotheses, partners), Segments(premises.counts)
+        scores = network.scores(premises, hypotheses.vectors, hypotheses.ngrams, partners)
+        texts = Segments(premises.counts)
         return answer(graph_ops, [scores], texts, length=network.reading.length).probabilities
 
     def predict(premise: Tensor, hypothesis: Tensor) -> Outputs:
