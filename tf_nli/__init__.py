@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from tf_nli import datasets, layers
     from tf_nli.api import Model, custom_objects, load, save
     from tf_nli.app.server import App
-    from tf_nli.corpus import Answers, Corpus
+    from tf_nli.corpus import Answers, Corpus, Themes
     from tf_nli.models.network import build_model
     from tf_nli.serving.hub import export_hub
     from tf_nli.training.hypermodel import HyperModel
@@ -25,6 +25,7 @@ __all__ = [
     "HyperModel",
     "Model",
     "RootLoss",
+    "Themes",
     "UserError",
     "Warmup",
     "build_model",
@@ -45,6 +46,7 @@ _HOMES = {
     "HyperModel": "training.hypermodel",
     "Model": "api",
     "RootLoss": "training.losses",
+    "Themes": "corpus",
     "Warmup": "training.schedule",
     "build_model": "models.network",
     "custom_objects": "api",

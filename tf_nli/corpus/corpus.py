@@ -1,6 +1,7 @@
 """Reviews that are encoded once and then answer any number of questions."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tf_nli.analysis.themes.bank import Kind
+from tf_nli.analysis.themes.files import stated_kinds
+from tf_nli.analysis.themes.finding import find_themes
+from tf_nli.analysis.themes.kinds import classify_queries
+from tf_nli.analysis.themes.result import Themes
 from tf_nli.classes import ENTAILMENT
 from tf_nli.corpus.answers import Answers
 from tf_nli.errors import UserError
@@ -113,6 +119,31 @@ class Corpus:
                 found[name] = answer_rows(self._layout, self._scorer, query, given, combine)
                 bar.update()
         return Answers(self._frame, self._layout, self._scorer, found, self._privacy)
+
+    def themes(
+        self,
+        count: int = 15,
+        queries: QueriesLike | Path | None = None,
+        language: str | None = None,
+    ) -> Themes:
+        """What the reviews say, as up to `count` statements.
+
+        Args:
+            queries: Your own, which are kept. The new themes are then what they miss.
+            language: "it" or "en". By default Italian for Italian reviews, and otherwise English.
+        """
+        given = {} if queries is None else load_queries(queries)
+        hidden = self._frame.index.isin(self._privacy.hidden_rows)
+        kinds = stated_kinds(queries)
+        found = find_themes(self._layout, self._scorer, hidden, count, language, given, kinds)
+        return replace(found, private=self._privacy.private)
+
+    def kinds(self, queries: QueriesLike | Path) -> dict[str, Kind]:
+        """Whether each query is a "complaint", "praise", a "request" or "other".
+
+        In a YAML file, a comment that says so above its name settles it.
+        """
+        return classify_queries(self._scorer, load_queries(queries), stated_kinds(queries))
 
 
 def _pass_verdicts(model: VectorModel, source: VectorSource, fragments: list[str]) -> list[bool]:
