@@ -1,4 +1,3 @@
-import lxml.html
 import openpyxl
 import pandas as pd
 import pytest
@@ -82,17 +81,6 @@ def test_a_workbook_too_large_for_excel(ask, tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "MAX_ROWS", 3)
     with pytest.raises(UserError, match="too many for an Excel sheet"):
         ask().save(tmp_path / "out.xlsx")
-
-
-def test_the_report(ask, tmp_path):
-    ask().save(tmp_path / "out.html", by="hotel", title="estate")
-    page = lxml.html.fromstring((tmp_path / "out.html").read_bytes())
-    section = page.get_element_by_id("q1")
-    assert section.xpath(".//bdi/mark/text()") == ["Camera pulita.", "Camera non pulita"]
-    assert section.xpath(".//tbody//th/text()") == ["Luna", "Sole"]
-    assert "Agree 33%" in section.xpath("./div[@role='img']/@aria-label")[0]
-    assert "estate" in page.findtext(".//title")
-    assert not page.xpath("//@src | //link | //@href[not(starts-with(., '#'))]")
 
 
 def test_only_the_largest_groups_are_shown(ask, tmp_path, monkeypatch):

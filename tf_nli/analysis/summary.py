@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Kind = Literal["complaint", "praise", "request", "other"]
 Standing = Literal["higher", "lower"]
 Trend = Literal["rising", "falling"]
 
@@ -113,6 +114,8 @@ class QuerySummary:
     months: tuple[Group, ...] = ()  # In order, without the rows that have no date.
     trend: Trend | None = None  # Over the months, where the data supports it.
     rating: RatingEffect | None = None  # None unless both sides have a few ratings.
+    kind: Kind = "other"
+    bare: bool = False  # A verdict with no subject, such as "The product is excellent".
 
     def largest_groups(self, limit: int) -> list[Group]:
         """Those that stand out and then the largest, in the order of their keys."""
@@ -131,3 +134,5 @@ class Summary:
     by: tuple[str, ...] = ()  # The columns behind `groups`.
     date: str | None = None  # The column behind `months`.
     rating: RatingScale | None = None
+    text: tuple[str, ...] = ()  # The columns that were read as reviews.
+    uncovered: float | None = None  # The share that the model counts under no query.

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 from tf_nli.analysis.summary import Summary
 from tf_nli.reports.words import Words
@@ -15,10 +16,20 @@ MAX_GROUPS = 100
 
 
 def write(summary: Summary, path: str | Path, words: Words, privacy: Privacy) -> None:
-    source = resources.files(__package__).joinpath("report.html").read_text("utf-8")
-    page = templates().from_string(source).render(summary=summary, words=words, most=MAX_GROUPS)
+    page = render(summary, words)
     with replacing(path, privacy) as temporary:
         temporary.write_text(page, "utf-8", errors="replace")
+
+
+def render(summary: Summary, words: Words) -> str:
+    from tf_nli.reports.page_parts import Page  # The app needs `templates` without Matplotlib.
+
+    folder = resources.files(__package__) / "page"
+    template = templates().from_string((folder / "report.html").read_text("utf-8"))
+    page, styles = Page(summary, words), Markup((folder / "report.css").read_text("utf-8"))
+    return template.render(
+        summary=summary, words=words, page=page, say=page.say, styles=styles, most=MAX_GROUPS
+    )
 
 
 def templates() -> jinja2.Environment:

@@ -1,0 +1,69 @@
+"""What a report leads with: the ranked themes, the costliest one, and those that are rising."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import get_args
+
+from tf_nli.analysis.summary import Group, Kind, QuerySummary, Summary
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Consecutive months, as YYYY-MM, and a query's share over them."""
+
+    first: str
+    last: str
+    share: float
+
+
+@dataclass(frozen=True)
+class Highlights:
+    ranked: dict[Kind, list[QuerySummary]]  # Largest first. A kind with no query is left out.
+    largest: QuerySummary | None
+    complaint: QuerySummary | None
+    praise: QuerySummary | None
+    costliest: QuerySummary | None  # Only where the range of its cost leaves out zero.
+    rising: list[QuerySummary]  # Complaints first, and then by the size of the rise.
+
+
+def highlights(summary: Summary) -> Highlights:
+    """A bare verdict says nothing of what to mend, so it leads only where nothing else can."""
+    by_size = sorted(summary.queries, key=lambda query: -query.counts.share.value)
+    ranked = {kind: [q for q in by_size if q.kind == kind] for kind in get_args(Kind)}
+    found = [query for query in by_size if query.counts.share.value > 0]
+    costs = [
+        (query.bare, query.rating.impact.value, place)
+        for place, query in enumerate(found)
+        if query.rating and query.kind != "praise" and (query.rating.impact.high or 0) < 0
+    ]
+
+    def largest(*kinds: Kind) -> QuerySummary | None:
+        return min((q for q in found if q.kind in kinds), key=lambda q: q.bare, default=None)
+
+    def urgency(query: QuerySummary) -> tuple[bool, bool, float]:
+        before, after = halves(query)
+        return query.bare, query.kind != "complaint", before.share - after.share
+
+    return Highlights(
+        {kind: queries for kind, queries in ranked.items() if queries},
+        largest(*ranked),
+        largest("complaint"),
+        largest("praise"),
+        found[min(costs)[-1]] if costs else None,
+        sorted((query for query in found if query.trend == "rising"), key=urgency),
+    )
+
+
+def halves(query: QuerySummary) -> tuple[Stretch, Stretch]:
+    """The earlier and the later months of a query with a trend, as equal in reviews as can be."""
+    months = [month for month in query.months if month.counts.reviews]
+    *so_far, total = accumulate(month.counts.reviews for month in months)
+    cut = 1 + min(range(len(so_far)), key=lambda i: abs(2 * so_far[i] - total))
+    return _stretch(months[:cut]), _stretch(months[cut:])
+
+
+def _stretch(months: Sequence[Group]) -> Stretch:
+    agree = sum(month.counts.share.value * month.counts.reviews for month in months)
+    reviews = sum(month.counts.reviews for month in months)
+    return Stretch(months[0].key[0], months[-1].key[0], agree / reviews)
