@@ -137,7 +137,7 @@ def _wrapped(label: str) -> list[str]:
 
 @contextmanager
 def _canvas(height: float) -> Iterator[Figure]:
-    """The user's own settings do not apply. A glyph that our font lacks is the browser's to draw."""
+    """The user's own settings do not apply. The browser draws the glyphs that our font lacks."""
     with _DRAWING, style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield Figure((WIDTH / 72, height / 72), dpi=72, frameon=False)
@@ -146,7 +146,9 @@ def _canvas(height: float) -> Iterator[Figure]:
 def _svg(figure: Figure, description: str) -> Markup:
     """Without what only a file of its own needs, or two charts on one page would both define."""
     drawn = io.StringIO()
-    figure.savefig(drawn, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    figure.savefig(
+        drawn, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    )
     # The parser takes no lone surrogate, and neither of the last two code points.
     root = ElementTree.fromstring(re.sub("[\ud800-\udfff\ufffe\uffff]", "?", drawn.getvalue()))
     for element in root.iter():
