@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from decimal import Decimal
@@ -14,7 +15,7 @@ from tf_nli.cli import main
 
 pytest.importorskip("apache_beam")
 
-from tf_nli.pipeline import shards, work
+from tf_nli.pipeline import options, shards, work
 from tf_nli.pipeline.job import Job
 
 TEXTS = [*SENTENCES, None, "", "La cena è ottima. La sala è brutta!", "=1+1"]
@@ -135,3 +136,65 @@ def test_mistakes_are_named_before_any_work(reviews, beam, tmp_path):
     assert "another job's" in beam("-q", "altro", status=2)
     assert main(["beam", f"{tmp_path}/none*", *QUERIES, "-o", f"{tmp_path}/x"]) == 2
     assert main(["index", "--runner=Nowhere"]) == 2
+
+
+def test_a_rerun_works_where_rename_does_not_replace(
+    reviews, beam, tiny_model, tmp_path, monkeypatch
+):
+    rename, index = os.rename, ["--index", f"{tmp_path}/index"]
+
+    def as_on_windows(source, target):
+        if os.path.exists(target):  # noqa: PTH110
+            raise FileExistsError(target)
+        rename(source, target)
+
+    monkeypatch.setattr(os, "rename", as_on_windows)
+    (tmp_path / "in/d.parquet").write_text("rejected on each run")
+    beam(*QUERIES, *index)
+    next((tmp_path / "index").rglob("*-1.parquet")).write_bytes(b"junk")
+    monkeypatch.setattr(shards, "has_shard", lambda *_: False)
+    beam(*QUERIES, *index)
+    assert "Passages encoded: 0" in beam(*QUERIES, *index)
+    assert not list(tmp_path.rglob("*.tmp"))
+    assert_as_on_one_machine(tmp_path / "out", reviews, tiny_model)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--runer DataflowRunner", "did you mean --runner?"),
+        ("--direct-num-workers=4", "did you mean --direct_num_workers?"),
+        ("--lables l.csv", "knows --lables"),
+        ("--direct_num_workers many", "invalid int"),
+        ("--num_workers 40", "give --runner too"),
+        ("--index s3://bucket/vectors", "its extra, s3"),
+        ("--index nowhere://vectors", "cannot reach"),
+    ],
+)
+def test_a_flag_is_never_ignored(beam, tmp_path, monkeypatch, flags, message):
+    monkeypatch.setattr(options, "_installed", lambda module: False)
+    assert message in beam(*QUERIES, *flags.split(), status=2)
+    assert not (tmp_path / "out").exists()
+
+
+def test_an_option_for_the_job_server_is_passed_on():
+    given = options.beam_options(["--runner=FlinkRunner"], ["checkpointing_interval=5"])
+    assert given.get_all_options(retain_unknown_options=True)["checkpointing_interval"] == "5"
+
+
+def test_the_output_is_summarised_with_no_review_encoded_again(reviews, beam, tiny_model, tmp_path):
+    beam(*QUERIES, "--index", f"{tmp_path}/index")
+    model = tf_nli.load(tiny_model)
+    corpus = model.index(tmp_path / "out", index=tmp_path / "index")
+    assert (len(corpus), corpus.encoded) == (len(reviews), 0)
+    answers = corpus.query(QUERIES[1::2])
+    assert list(answers.reviews) == pq.read_table(tmp_path / "out").column_names
+    pd.testing.assert_frame_equal(
+        answers.summary(), model.index(TEXTS).query(QUERIES[1::2]).summary()
+    )
+    next((tmp_path / "index").rglob("*-1.parquet")).write_bytes(b"junk")
+    assert main(["index", "--clear", "--index", f"{tmp_path}/index"]) == 0
+    assert model.index(tmp_path / "out", index=tmp_path / "index").encoded == 7
+    (tmp_path / "out/_SUCCESS").unlink()
+    with pytest.raises(tf_nli.UserError, match="has not ended"):
+        model.index(tmp_path / "out")

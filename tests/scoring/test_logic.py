@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.fakes import WordModel
@@ -78,3 +79,10 @@ def test_labels_follow_the_logic_even_where_no_class_has_half():
     assert ((found.argmax(1) == 0) == (a & ~b | b & c)).all()
     assert found.min() >= 0
     np.testing.assert_allclose(found.sum(1), 1, atol=1e-6)
+
+
+def test_the_workbook_lists_each_part_s_passage(tmp_path):
+    ask(BOTH).save(tmp_path / "a.xlsx")
+    *_, passages = pd.read_excel(tmp_path / "a.xlsx", None).values()
+    listed = passages[passages.eq("q: cibo buono").any(axis=1)]
+    assert listed.eq("Cibo buono.").any(axis=1).tolist() == [True, True]

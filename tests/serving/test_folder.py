@@ -51,6 +51,8 @@ def test_the_server_s_settings(tmp_path, batching):
     (service,) = yaml.safe_load((folder / "compose.yaml").read_text())["services"].values()
     assert all(port.startswith("127.0.0.1:") for port in service["ports"])
     assert service["volumes"] == [".:/models/my_model:ro"]
+    assert service["platform"] == "linux/amd64"
+    assert "--rest_api_timeout_in_ms=300000" in service["command"]
     assert ("--enable_batching=true" in service["command"]) == batching
     assert (folder / "batching.config").exists() == batching
 

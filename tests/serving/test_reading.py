@@ -67,7 +67,7 @@ def folder(tiny_checkpoint, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def model(folder):
-    return tf_nli.load(folder)
+    return tf_nli.load(folder, precision="float32")
 
 
 @pytest.fixture(scope="module")
@@ -139,7 +139,7 @@ def test_beam_agrees_with_query(folder, answers, tmp_path):
     answers.save_queries(tmp_path / "q.yaml")
     answers.save_labels(tmp_path / "l.csv")
     flags = f"--model {folder} --queries {tmp_path}/q.yaml --labels {tmp_path}/l.csv"
-    flags += f" --index {tmp_path}/index --shard-rows 9"
+    flags += f" --index {tmp_path}/index --shard-rows 9 --precision float32"
     expected = answers.to_frame()
     for output in (tmp_path / "encoded", tmp_path / "stored"):
         assert main(["beam", f"{tmp_path}/r.parquet", *flags.split(), "-o", str(output)]) == 0

@@ -1,7 +1,7 @@
 """The rows behind a summary, for a workbook to list."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -42,4 +42,12 @@ def details(reviews: pd.DataFrame, queries: Sequence[QueryRows], groups: Groups)
             passages.append(
                 Passages(query.name, label, rows, sureness[rows], query.sentences(rows), keys)
             )
+            for part, position in query.answer.parts.items() if label == ENTAILMENT else ():
+                held = rows[position[rows] >= 0]
+                shown = replace(query, answer=replace(query.answer, position=position))
+                keys = [groups.keys[group] for group in groups.of_row[held]]
+                name = f"{query.name}: {part}"
+                passages.append(
+                    Passages(name, label, held, sureness[held], shown.sentences(held), keys)
+                )
     return Details(reviews, {query.name: query.answer.codes() for query in queries}, passages)

@@ -19,13 +19,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_query_arguments(parser)
     corpus_options.add_model_argument(parser)
     corpus_options.add_precision_argument(parser)
-    parser.add_argument("--index", metavar="DIR", help="keep the vectors here, for later questions")
+    parser.add_argument(
+        "--index", metavar="DIR", help="keep the vectors here, for later jobs and reports"
+    )
     parser.add_argument(
         "--shard-rows",
         type=corpus_options.positive,
         default=10_000,
         metavar="N",
         help="the most rows in one piece of work (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--runner-option",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="an option that only the runner's job server knows; can be repeated",
     )
     corpus_options.add_column_arguments(parser)
     parser.set_defaults(others=[])
@@ -39,12 +48,14 @@ def run(args: argparse.Namespace) -> None:
         raise UserError("this command needs Apache Beam; install tf-nli with its extra, beam")
 
     from tf_nli.pipeline import job, run
+    from tf_nli.pipeline.options import beam_options, check_file_systems
     from tf_nli.questions.files import gather_queries
     from tf_nli.questions.labels import as_labels
 
     queries = gather_queries(args.query, args.queries) if asked else {}
     labels = as_labels(args.labels, queries)
-    options = run.beam_options(args.others)
+    options = beam_options(args.others, args.runner_option)
+    check_file_systems([*args.files, args.output, args.index or args.output])
     files = job.find_files(args.files)
     roles = job.find_roles(files, args.text_column, args.praise_column, args.complaint_column)
     plan = job.Job(
@@ -53,3 +64,6 @@ def run(args: argparse.Namespace) -> None:
     for name, count in sorted(run.run(plan, files, options).items()):
         log.info("%s: %d", name.capitalize(), count)
     log.info("Wrote %s", args.output if queries else args.index)
+    if queries:
+        index = f"--index {args.index}" if args.index else "--sample N"
+        log.info("For shares and checks, give that folder to 'tf-nli query' with %s", index)

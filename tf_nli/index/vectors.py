@@ -15,6 +15,7 @@ from tf_nli import files
 from tf_nli.errors import UserError
 from tf_nli.index import format as layout
 from tf_nli.index.format import Ints, Keys
+from tf_nli.index.shards import shard_vectors
 from tf_nli.index.sources import Vectors, encode_passages
 from tf_nli.index.store import Snapshot, Store, explained, locked
 from tf_nli.interfaces import Floats, VectorEncoder
@@ -65,6 +66,12 @@ class Index:
         owners = np.repeat(np.arange(len(texts)), counts)[first]
         snapshot = self._store.snapshot()
         slots = self._look_up(snapshot, keys, np.full(len(keys), _ABSENT))
+        seen = len(snapshot.entries)
+        for found in shard_vectors(self.folder, self._model.fingerprint, keys[slots == _ABSENT]):
+            seen = self._store.append(*found, seen)[1]
+        if seen != len(snapshot.entries):
+            snapshot = self._store.snapshot()
+            slots = self._look_up(snapshot, keys, np.full(len(keys), _ABSENT))
         encoded = 0
         for _ in range(_ATTEMPTS):
             missing = slots == _ABSENT

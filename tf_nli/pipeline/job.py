@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -17,6 +18,7 @@ from tf_nli.pipeline import shards
 from tf_nli.pipeline.cells import holds_text, read_texts
 from tf_nli.presets import model_folder
 from tf_nli.questions.labels import Labels
+from tf_nli.questions.queries import Queries
 from tf_nli.scoring.decision import Combine
 from tf_nli.tables import Table
 from tf_nli.tables.columns import Names, choose_columns
@@ -32,7 +34,7 @@ class Job:
     output: str
     roles: dict[str, Role]
     model: str
-    queries: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    queries: Queries = field(default_factory=dict)
     labels: Labels = field(default_factory=dict)
     combine: Combine = "mean"
     index: str | None = None
@@ -48,7 +50,8 @@ class Job:
         claim = FileSystems.join(self.output, CLAIM)
         if FileSystems.exists(claim) and shards.read_bytes(claim).decode() == digest:
             return
-        if _match(FileSystems.join(self.output, "**")):
+        held = _match(FileSystems.join(self.output, "**"))
+        if not all(re.search(r"_[0-9a-f]{32}\.tmp$", file.path) for file in held):  # A cut claim.
             raise UserError(
                 f"{self.output} holds other files or another job's; choose a new folder"
             )

@@ -7,22 +7,13 @@ from collections.abc import Sequence
 import apache_beam as beam
 from apache_beam.io.filesystem import FileMetadata
 from apache_beam.io.filesystems import FileSystems
-from apache_beam.options.pipeline_options import PipelineOptions, StandardOptions
+from apache_beam.options.pipeline_options import PipelineOptions
 
 from tf_nli.errors import UserError
 from tf_nli.pipeline import shards, work
 from tf_nli.pipeline.job import REJECTED, SUCCESS, Job
 
 log = logging.getLogger(__name__)
-
-
-def beam_options(flags: Sequence[str]) -> PipelineOptions:
-    options = PipelineOptions(list(flags))
-    standard = options.view_as(StandardOptions)
-    # Beam's own default first downloads a runner from the internet.
-    standard.runner = standard.runner or "FnApiRunner"
-    FileSystems.set_options(options)
-    return options
 
 
 def run(job: Job, files: Sequence[FileMetadata], options: PipelineOptions) -> Counter[str]:

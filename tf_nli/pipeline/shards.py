@@ -77,18 +77,29 @@ def read_bytes(path: str) -> bytes:
         return bytes(file.read())
 
 
-def write_bytes(content: bytes, folder: str, name: str) -> None:
-    """A second attempt replaces the first. Parquet readers skip the name of an unfinished one."""
+def write_bytes(content: bytes, folder: str, name: str, changes: bool = False) -> None:
+    """Parquet readers skip the name of an unfinished file.
+
+    On Windows and HDFS a rename does not replace. An earlier attempt's file is as good as this
+    one's and stays, so that no result is ever missing, unless the content `changes` between runs.
+    """
     temporary, path = (FileSystems.join(folder, n) for n in (f"_{uuid.uuid4().hex}.tmp", name))
     with FileSystems.create(temporary, **_AS_IS) as file:
         file.write(content)
-    FileSystems.rename([temporary], [path])
+    try:
+        FileSystems.rename([temporary], [path])
+    except OSError:
+        if not FileSystems.exists(path):
+            raise
+        FileSystems.delete([path if changes else temporary])
+        if changes:
+            FileSystems.rename([temporary], [path])
 
 
-def write_shard(table: pa.Table, folder: str, name: str) -> None:
+def write_shard(table: pa.Table, folder: str, name: str, changes: bool = False) -> None:
     buffer = pa.BufferOutputStream()
     pq.write_table(table, buffer, write_page_checksum=True)
-    write_bytes(buffer.getvalue().to_pybytes(), folder, f"{name}.parquet")
+    write_bytes(buffer.getvalue().to_pybytes(), folder, f"{name}.parquet", changes)
 
 
 def has_shard(folder: str, name: str) -> bool:

@@ -9,12 +9,11 @@ import pyarrow as pa
 from apache_beam.io.filesystems import FileSystems
 
 from tf_nli.index.format import keys_of, with_clause_keys
+from tf_nli.index.shards import VERSION
 from tf_nli.index.sources import Vectors, encode_passages
 from tf_nli.interfaces import Floats, VectorModel
 from tf_nli.passages.clauses import vector_counts, vector_positions
 from tf_nli.pipeline.shards import Piece, Unreadable, has_shard, opened, write_shard
-
-VERSION = "v1"
 
 
 class ShardVectors:
@@ -58,4 +57,4 @@ class ShardVectors:
             values = np.concatenate(list(self._used.values()))
             vectors = pa.FixedSizeListArray.from_arrays(values, self._model.dimension)
             table = pa.table({"key": pa.array(self._used, pa.binary(16)), "vector": vectors})
-            write_shard(table, self._folder, self._name)
+            write_shard(table, self._folder, self._name, changes=True)

@@ -28,7 +28,9 @@ _MODELS = """model_config_list {{
 _COMPOSE = """services:
   tf-serving:
     image: {image}
+    platform: linux/amd64  # The image has no other, so an ARM machine emulates it.
     command:
+      - --rest_api_timeout_in_ms=300000  # The server's own 30 s cuts a large request short.
       - --model_config_file=/models/{name}/models.config
       - --model_config_file_poll_wait_seconds=10
 {flags}    ports:  # The server has no authentication, so only this machine may reach it.

@@ -1,6 +1,7 @@
 """Choosing a file's reader, and joining several files or sheets."""
 
 import logging
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -41,6 +42,8 @@ def read_table(
         raise UserError(f"unknown format '{options.format}'; choose among {', '.join(_FORMATS)}")
     if options.header_row is not None and options.header_row < 0:
         raise UserError("--header-row counts from 1; give 0 if there is no header")
+    if os.path.isfile(Path(path, "_JOB").expanduser()):  # noqa: PTH113
+        return _read_job(Path(path).expanduser())
     source = open_source(path)
     table = _read(source, options, [expect] if isinstance(expect, str) else expect)
     for name, column in table.frame.items():
@@ -51,6 +54,18 @@ def read_table(
             limits.check("cell-too-long", table.where(sizes.argmax()), sizes.max(), limits.MAX_CELL)
     return replace(
         table, source=source.name, privacy=replace(table.privacy, private=source.private)
+    )
+
+
+def _read_job(folder: Path) -> Table:
+    """The output of `tf-nli beam`, as one table."""
+    shards = sorted(folder.glob("*.parquet"))
+    if not shards or not (folder / "_SUCCESS").exists():
+        message = f"{folder} is from a job that has not ended or had no query; run that job again"
+        raise UserError(message, "unfinished-job", file=str(folder))
+    table = read_tables(shards)
+    return replace(
+        table, frame=table.frame.iloc[:, : -1 if shards[1:] else None], source=folder.name
     )
 
 
