@@ -23,6 +23,7 @@ from tf_nli.index.vectors import Index
 from tf_nli.interfaces import Floats
 from tf_nli.passages.sentences import split
 from tf_nli.questions.files import read_queries
+from tf_nli.questions.queries import as_statements
 from tf_nli.scoring import rules
 from tf_nli.tables import read_table
 
@@ -64,7 +65,9 @@ class Scored:
 
 def hotels(args: argparse.Namespace) -> tuple[list[str], Gold]:
     data = load_absita(args.data / "absita" / "absita_2018_training.csv").half("report")
-    return list(data.texts), {w: data.flags(name) for name, w in read_queries(args.queries).items()}
+    return list(data.texts), {
+        w: data.flags(name) for name, w in as_statements(read_queries(args.queries)).items()
+    }
 
 
 def restaurants(args: argparse.Namespace) -> tuple[list[str], Gold]:

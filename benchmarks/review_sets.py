@@ -14,6 +14,7 @@ from tf_nli.distillation.cross_encoder import CrossEncoder
 from tf_nli.evaluation import metrics
 from tf_nli.interfaces import Floats, VectorModel
 from tf_nli.questions.files import read_queries
+from tf_nli.questions.queries import as_statements
 from tf_nli.tables import read_table
 
 CROSS_ENCODER = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
@@ -53,7 +54,7 @@ class Task:
 
 def absita_task(data: Path, file: str, half: str) -> Task:
     rows = load_absita(data / "absita/absita_2018_training.csv").half(half)
-    asked = read_queries(data.parent / f"queries/{file}.yaml")
+    asked = as_statements(read_queries(data.parent / f"queries/{file}.yaml"))
     return Task(f"{file}, {half}", list(rows.texts), {asked[n][0]: rows.flags(n) for n in asked})
 
 

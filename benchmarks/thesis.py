@@ -17,6 +17,7 @@ import tf_nli
 from tf_nli.datasets import Pairs, load_absita, load_pairs
 from tf_nli.evaluation import evaluate_aspects, evaluate_pairs, evaluate_thesis_tasks
 from tf_nli.questions.files import read_queries
+from tf_nli.questions.queries import as_statements
 from tf_nli.training.settings import Settings, prefer_onednn
 
 RESULTS = Path(__file__).parents[1] / "docs" / "results.md"
@@ -109,7 +110,7 @@ class Data:
         }
         absita = load_absita(self.folder / "absita/absita_2018_training.csv")
         tasks = evaluate_thesis_tasks(model, absita, half="report").tasks
-        queries = read_queries(self.folder.parent / "queries/absita.yaml")
+        queries = as_statements(read_queries(self.folder.parent / "queries/absita.yaml"))
         aspects = evaluate_aspects(model, absita, queries, "report")
         return {
             **found,

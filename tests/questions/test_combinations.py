@@ -58,6 +58,7 @@ def test_yaml_json_and_python_agree_and_survive_saving(tmp_path):
         ({"q": {"contains": "*"}}, "query-bad-word"),
         ({"q": {"contains": [{"not": "a"}]}}, "query-not-text"),
         ({"all": ["a", "b"]}, "query-operator-as-name"),
+        ({"any": ["a", {"not": "b"}]}, "query-operator-as-name"),
         ({"contains": "a"}, "query-operator-as-name"),
         ({"caro": "È caro", "q": {"not": "caro"}}, "query-name-as-part"),
     ],

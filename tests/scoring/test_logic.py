@@ -83,6 +83,6 @@ def test_labels_follow_the_logic_even_where_no_class_has_half():
 
 def test_the_workbook_lists_each_part_s_passage(tmp_path):
     ask(BOTH).save(tmp_path / "a.xlsx")
-    *_, passages = pd.read_excel(tmp_path / "a.xlsx", None).values()
+    passages = pd.read_excel(tmp_path / "a.xlsx", 2, engine="openpyxl")
     listed = passages[passages.eq("q: cibo buono").any(axis=1)]
     assert listed.eq("Cibo buono.").any(axis=1).tolist() == [True, True]

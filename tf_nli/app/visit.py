@@ -17,8 +17,9 @@ from tf_nli.classes import CLASSES
 from tf_nli.corpus import Answers, Corpus
 from tf_nli.errors import UserError
 from tf_nli.interfaces import VectorModel
+from tf_nli.questions.combinations import Statement
 from tf_nli.questions.labels import Labels, as_labels
-from tf_nli.questions.queries import Queries, as_queries, tidy
+from tf_nli.questions.queries import as_statements, tidy
 from tf_nli.tables import ReadOptions, Table, find_text_column, match_key
 from tf_nli.tables.reviews import read_review_table
 from tf_nli.texts import as_texts
@@ -39,7 +40,7 @@ class Visit:
         self.table: Table | None = None
         self.columns: list[str] = []
         self.indexing: Indexing | None = None
-        self.questions: Queries = {}
+        self.questions: dict[str, Statement] = {}
         self.labels: Labels = {}
         self.selected, self.by, self.view, self.page = "", "", VIEWS[0], 0
         self._answers: dict[str, tuple[Any, Answers]] = {}
@@ -221,8 +222,8 @@ class Visit:
             self.ask(dict(saved["questions"]))
 
 
-def _checked(questions: Mapping[str, Any]) -> Queries:
+def _checked(questions: Mapping[str, Any]) -> dict[str, Statement]:
     try:
-        return as_queries({tidy(name): wordings for name, wordings in questions.items()})
+        return as_statements({tidy(name): wordings for name, wordings in questions.items()})
     except UserError as error:
         raise RefusedError("bad_question") from error

@@ -70,10 +70,11 @@ def run(args: argparse.Namespace) -> None:
     from tf_nli.evaluation.histograms import check_figure
     from tf_nli.evaluation.plan import Plan
     from tf_nli.questions.files import gather_queries
+    from tf_nli.questions.queries import as_statements
 
     if args.histogram is not None:
         check_figure(args.histogram, [*args.data, *args.queries])
-    queries = gather_queries([], args.queries) if args.queries else {}
+    queries = as_statements(gather_queries([], args.queries)) if args.queries else {}
     sources = load_sources(*args.data, split="validation", by=args.by, **data_options(args))
     plan = Plan(sources, queries, args.half, args.histogram, args.components)
 

@@ -160,7 +160,7 @@ def _as_table(
     if isinstance(reviews, Table):
         return reviews, choose_columns(reviews, **named)
     if paths := as_paths(reviews):
-        read = read_reviews(paths, ReadOptions(), **named)
+        read = read_reviews(paths, ReadOptions(), **named, sample=None)
         return read.table, read.roles
     if isinstance(reviews, pd.DataFrame):
         return _as_table(Table(reviews.copy(), "the table"), text, praise, complaint)

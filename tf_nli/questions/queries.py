@@ -72,17 +72,17 @@ def collect(entries: Iterable[tuple[Any, Any]]) -> Queries:
 
 
 def add_query(queries: Queries, key: Any, value: Any) -> None:
-    name = tidy(str(key)) if isinstance(key, str | int | float) else ""
-    query = _query(value, name, 0, count(1))
-    if not name or len(name) > MAX_CHARACTERS:
-        raise UserError("a query needs a short name; give it one", "query-unnamed")
-    if _lacks_name(name, value, query):
+    name = "" if key is None else tidy(str(key))
+    if _lacks_name(name, value):
         raise UserError(
             f"'{name}' stands where a query's name should; put it under a name, as in "
             f"'my query: {{{name}: ...}}', or rename the query",
             "query-operator-as-name",
             name=name,
         )
+    query = _query(value, name, 0, count(1))
+    if not name or len(name) > MAX_CHARACTERS:
+        raise UserError("a query needs a short name; give it one", "query-unnamed")
     if name in queries:
         raise UserError(
             f"query '{name}' is given twice; rename one, or list its wordings under one name",
@@ -103,11 +103,12 @@ def several(value: Any) -> Iterable[Any]:
     return value if many else [value]
 
 
-def _lacks_name(name: str, value: Any, query: Query) -> bool:
+def _lacks_name(name: str, value: Any) -> bool:
     """Whether {name: value} reads as a combination. One in checked form was settled before."""
-    if name not in OPERATORS or value == query or query == (name,):
+    if name not in OPERATORS or isinstance(value, tuple | Contains | Combination):
         return False
-    return name in ("not", "contains") or (isinstance(query, tuple) and len(query) > 1)
+    items = value if isinstance(value, list) else [value]
+    return len(items) > 1 or (name in ("not", "contains") and items != [name])
 
 
 def _query(value: Any, name: str, depth: int, parts: Iterator[int]) -> Query:

@@ -86,17 +86,18 @@ class _Reader:
         """Composing recurses, and forgets a first word that starts with ! or &."""
         depth, anchors, aliases = 0, {}, set()
         for event in yaml.parse(self._text, yaml.SafeLoader):
+            line = event.start_mark.line if event.start_mark else 0
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > _DEEPEST:
-                self._refuse("too-deep", event.start_mark.line)
+                self._refuse("too-deep", line)
             if isinstance(event, yaml.AliasEvent):
                 aliases.add(event.anchor)
             elif isinstance(event, yaml.ScalarEvent):
                 if event.tag not in (None, "tag:yaml.org,2002:str"):
-                    self._refuse("symbol", event.start_mark.line, event.tag)
+                    self._refuse("symbol", line, event.tag)
                 if event.anchor and not event.style:
-                    anchors[event.anchor] = event.start_mark.line
+                    anchors[event.anchor] = line
         for anchor in anchors.keys() - aliases:
             self._refuse("symbol", anchors[anchor], f"&{anchor}")
 

@@ -78,8 +78,8 @@ def _spellings(letter: str) -> str:
     if letter in _PAIRS:
         return f"(?:{''.join(map(_spellings, letter))}|[{_PAIRS[letter]}])"
     forms = "".join(rf"\x{{{ord(form):x}}}" for form in _forms().get(letter, [letter]))
-    base, *marks = unicodedata.normalize("NFD", letter)
-    decomposed = f"|{_spellings(base)}{''.join(marks)}" if marks else ""
+    apart = unicodedata.normalize("NFD", letter)
+    decomposed = f"|{_spellings(apart[0])}{apart[1:]}" if apart[1:] else ""
     return f"(?:[{forms}]{decomposed})[{_OPTIONAL}]*"
 
 

@@ -66,7 +66,7 @@ def answer_signature(
                 return logic.found(graph_ops, hits & ~passages.silent, reviews)
             return Decision(*(tf.gather(each, place[name, leaf]) for each in stated))
 
-        rows, found, parts = dict(plain), [stated], {}
+        rows, found, parts = dict(plain), [stated], dict[str, Decision]()
         for name in (name for name in names if name not in plain):
             decided = {leaf: decision(name, leaf) for leaf in leaves(queries[name])}
             own = tf.gather(verdicts, names.index(name)) if labels.get(name) else None

@@ -20,7 +20,7 @@ from tf_nli.tables.read_parquet import read_parquet
 from tf_nli.tables.read_workbook import read_sheets
 from tf_nli.tables.sheets import choose_sheets
 from tf_nli.tables.source import Source, decode, open_source
-from tf_nli.tables.table import TEXT, Privacy, Table, stack
+from tf_nli.tables.table import TEXT, Origin, Privacy, Table, stack
 
 log = logging.getLogger(__name__)
 
@@ -64,9 +64,9 @@ def _read_job(folder: Path) -> Table:
         message = f"{folder} is from a job that has not ended or had no query; run that job again"
         raise UserError(message, "unfinished-job", file=str(folder))
     table = read_tables(shards)
-    return replace(
-        table, frame=table.frame.iloc[:, : -1 if shards[1:] else None], source=folder.name
-    )
+    frame = table.frame.iloc[:, :-1] if shards[1:] else table.frame  # Without `file`.
+    origin = Origin(folder.name, "row", range(1, len(frame) + 1))
+    return replace(table, frame=frame, source=folder.name, origins=(origin,))
 
 
 def _read(source: Source, options: ReadOptions, expect: Sequence[str]) -> Table:
