@@ -7,8 +7,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from tf_nli.analysis.drawing import Draw, Population, fingerprint
+from tf_nli.analysis.estimation import Estimator
 from tf_nli.interfaces import Floats
 from tf_nli.passages.layout import SILENT, Layout
+from tf_nli.questions.labels import draws_of
 from tf_nli.scoring.rows import Answer
 from tf_nli.scoring.sharpening import unit
 
@@ -21,6 +24,7 @@ class QueryRows:
     layout: Layout
     vectors: Callable[[NDArray[np.integer]], Floats]
     answer: Answer
+    unsharpened: Callable[[], Answer]
     shown: NDArray[np.bool_]  # A row that the workbook hides is counted, but never quoted.
 
     @cached_property
@@ -31,6 +35,43 @@ class QueryRows:
     def verdicts(self) -> NDArray[np.int8]:
         """1 where the user answered yes, -1 for no, and otherwise 0."""
         return self.layout.verdicts(self.answer.answered)
+
+    @cached_property
+    def matched(self) -> int:
+        """How many of the user's answers are about a review of this file."""
+        return sum(bool(self.layout.rows_of(text)) for text in self.answer.answered)
+
+    @cached_property
+    def population(self) -> Population:
+        layout, answer = self.layout, self.unsharpened() if self.answer.answered else self.answer
+        return Population(layout.keys, ~layout.non_answers, answer.probabilities[layout.rows])
+
+    @cached_property
+    def draws(self) -> dict[str, Draw]:
+        """For the answered texts that were drawn at random, from any file."""
+        cells = draws_of(self.answer.answered)
+        return {text: draw for text, cell in cells.items() if (draw := Draw.read(cell))}
+
+    @cached_property
+    def checks(self) -> dict[int, Draw]:
+        """Those that were drawn from this very file, by their number in `population`."""
+        if not self.draws:
+            return {}
+        keys, found = self.layout.keys, {}
+        file = fingerprint(keys)
+        for text, draw in self.draws.items():
+            places = np.array(self.layout.rows_of(text) if draw.file == file else [], np.intp)
+            for place in places[np.unique(keys[places], return_index=True)[1]]:
+                if fingerprint(keys[[place]]) == draw.text and not self.layout.non_answers[place]:
+                    found[int(self.population.text_of[place])] = draw
+        return dict(sorted(found.items()))
+
+    @cached_property
+    def estimator(self) -> Estimator | None:
+        """None if the query is unchecked."""
+        if not self.checks:
+            return None
+        return Estimator(self.population, self.verdicts[self.population.first], self.checks)
 
     def directions(self, positions: NDArray[np.integer]) -> Floats:
         """The unit vector at each position of the layout, or zeros for a non-answer."""

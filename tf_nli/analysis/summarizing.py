@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tf_nli.analysis import comparisons
+from tf_nli.analysis.checks import measure
 from tf_nli.analysis.groups import Groups
 from tf_nli.analysis.query_rows import QueryRows
 from tf_nli.analysis.quotes import quoted_places
@@ -63,9 +64,10 @@ def _summarize_query(query: QueryRows, columns: Columns, quotes: int) -> QuerySu
         query.name,
         query.answer.wordings,
         _groups(query, whole)[0][0].counts,
+        measure(query),
         answers=len(answered),
         answers_yes=sum(answered.values()),
-        answers_matched=sum(bool(query.layout.rows_of(text)) for text in answered),
+        answers_matched=query.matched,
         quotes=_quotes(query, ENTAILMENT, quotes, columns),
         counter_quotes=_quotes(query, CONTRADICTION, quotes, columns),
         groups=_groups(query, columns.groups)[0] if columns.groups else (),
@@ -86,6 +88,18 @@ def _groups(
     with np.errstate(invalid="ignore"):
         shares = [Estimate(share) for share in (agree / reviews).tolist()]
     checked = np.zeros(size, int)
+    if query.estimator and size:
+        group_of, population = groups.of_row[query.layout.rows], query.population
+        draws = query.estimator.by_group(group_of, size)
+        places = np.flatnonzero(np.isin(population.text_of, list(query.checks)))
+        pairs = np.unique(population.text_of[places] * size + group_of[places])
+        checked = np.bincount(pairs % size, minlength=size)
+        with np.errstate(invalid="ignore"):
+            ends = np.quantile(draws, [0.5, 0.025, 0.975], axis=1) / reviews
+        shares = [
+            Estimate(*each) if n else Estimate(np.nan)
+            for each, n in zip(ends.T.tolist(), reviews, strict=True)
+        ]
     counts = map(
         Counts, reviews.tolist(), *labels.T.tolist(), no_text.tolist(), shares, checked.tolist()
     )
@@ -107,8 +121,12 @@ def _months(query: QueryRows, months: Groups) -> tuple[tuple[Group, ...], Trend 
 def _rating(query: QueryRows, ratings: Ratings) -> RatingEffect | None:
     values = ratings.values[query.layout.rows]
     levels, level_of, reviews = np.unique(values, return_inverse=True, return_counts=True)
-    agree = np.bincount(level_of, query.codes == ENTAILMENT, len(levels))[:, None]
-    rated = np.isfinite(levels)
+    if not (rated := np.isfinite(levels)).any():
+        return None
+    if query.estimator:
+        agree = query.estimator.by_level(level_of, levels)
+    else:
+        agree = np.bincount(level_of, query.codes == ENTAILMENT, len(levels))[:, None]
     return rating_effect(levels[rated], reviews[rated], agree[rated], ratings.top)
 
 

@@ -24,11 +24,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--ask",
         metavar="FILE",
-        help="write the reviews most worth your yes or no, to fill in and give to --labels",
+        help="write reviews to answer yes or no; given to --labels, they check and sharpen",
     )
     parser.add_argument(
         "--ask-count", type=int, metavar="N", help="how many for each query (default: 16)"
     )
+    repeatable(
+        "--ask-containing",
+        metavar="WORD",
+        help="ask about reviews with this word, to find rare matches; these are no checks",
+    )
+    parser.add_argument("--summary", metavar="OUT", help="write the shares and ranges as a table")
+    parser.add_argument("--rating", metavar="COLUMN", help="compare the ratings of those who agree")
     repeatable("--by", metavar="COLUMN", help="shares for each value, or each month of dates")
     parser.add_argument(
         "--date-order", choices=("dmy", "mdy"), help="how --by reads a date such as 03/04/2025"
@@ -57,53 +64,71 @@ def run(args: argparse.Namespace) -> None:
     inputs = [*args.files, *args.queries, *args.labels]
     if inputs.count("-") > 1:
         raise UserError("standard input can be read only once; put the rest in files")
-    if args.ask_count is not None and not args.ask:
-        raise UserError("--ask-count needs --ask FILE, to write the reviews to")
+    if not args.ask and (args.ask_count is not None or args.ask_containing):
+        flag = "--ask-containing" if args.ask_containing else "--ask-count"
+        raise UserError(f"{flag} needs --ask FILE, to write the reviews to")
     asked, count = [args.ask] if args.ask else [], 16 if args.ask_count is None else args.ask_count
-    if asked and Path(args.ask).resolve() in [Path(path).resolve() for path in args.output or "-"]:
-        raise UserError(f"--ask and the answers would both go to {args.ask}; name another file")
+    figures = [args.summary] if args.summary else []
+    written = [*args.output, *figures, *asked]
+    targets = [Path(path).expanduser().resolve() for path in written + ["-"] * _prints(args)]
+    if twice := [path for path in written if targets.count(Path(path).expanduser().resolve()) > 1]:
+        raise UserError(f"two outputs would both go to {twice[0]}; name another file")
 
-    from tf_nli.analysis import asking
+    from tf_nli.analysis.drawing import check_count
     from tf_nli.analysis.groups import group_rows
+    from tf_nli.analysis.ratings import read_ratings
     from tf_nli.questions.files import gather_queries
-    from tf_nli.questions.labels import as_labels, check_replaceable
+    from tf_nli.questions.labels import as_labels
+    from tf_nli.questions.overwriting import check_replaceable
     from tf_nli.reports import outputs, terminal
     from tf_nli.reports.words import words_for
+    from tf_nli.tables import check_output
 
     queries = gather_queries(args.query, args.queries)
     labels = as_labels(args.labels, queries)
-    asking.check_count(count)
-    outputs.check_paths([*args.output, *asked], inputs, args.excel_csv)
+    check_count(count)
+    outputs.check_paths(written, inputs, args.excel_csv, labels=asked)
+    for path in figures:
+        check_output(path)
     for path in asked:
         check_replaceable(path, labels)
     reviews = corpus_options.read_reviews(args)
-    groups = group_rows(reviews.table, args.by, args.date_order)
+    about: dict[str, Any] = {
+        "by": group_rows(reviews.table, args.by, args.date_order),
+        "rating": args.rating and read_ratings(reviews.table, args.rating),
+        "file_rows": reviews.total,
+    }
     for path in args.output:
         outputs.check_size(path, len(reviews.table.frame))
-    breakdown_unsaved = args.by and not any(map(outputs.shows_groups, args.output))
-    if breakdown_unsaved and "-" in args.output:
-        raise UserError("with -o - there is nowhere to show --by; add -o with .xlsx or .html")
+    shown = figures or any(map(outputs.shows_groups, args.output))
+    unsaved = (args.by or args.rating) and not shown
+    if unsaved and "-" in written:
+        flag = "--by" if args.by else "--rating"
+        raise UserError(f"with - as an output there is nowhere to show {flag}; add --summary FILE")
 
     from tf_nli import api
 
     corpus = api.load(args.model).index(reviews.table, index=args.index, **reviews.named())
-    answers = corpus.query(queries, args.combine, labels)
-    if labels:
-        log.info("Answers used: %d", sum(map(len, labels.values())))
-    about: dict[str, Any] = {
-        "by": groups,
-        "title": reviews.table.source,
-        "file_rows": reviews.total,
-    }
-    for path in args.output:
-        excel_csv = args.excel_csv and outputs.format_of(path) == "csv"
-        answers.save(path, language=args.language, excel_csv=excel_csv, raw=args.raw_cells, **about)
+    answers, title = corpus.query(queries, args.combine, labels), reviews.table.source
+    for path in written:
+        cells = {
+            "excel_csv": args.excel_csv and outputs.format_of(path) == "csv",
+            "raw": args.raw_cells,
+        }
+        if path in asked:
+            answers.save_labels(path, ask=count, containing=args.ask_containing, **cells)
+            log.info("Wrote %s; put yes or no under 'match', then run again with --labels", path)
+            continue
+        if path in figures:
+            answers.save_summary(path, **about, **cells)
+        else:
+            answers.save(path, language=args.language, title=title, **about, **cells)
         if path != "-":
             log.info("Wrote %s", path)
-    for path in asked:
-        answers.save_labels(path, ask=count, excel_csv=args.excel_csv, raw=args.raw_cells)
-        log.info("Wrote %s; put yes or no under 'match', then run again with --labels", path)
-    if breakdown_unsaved or not args.output:
-        terminal.show(
-            terminal.describe(answers.summarize(quotes=3, **about), words_for(args.language))
-        )
+    if unsaved or _prints(args):
+        summary = answers.summarize(title=title, quotes=3, **about)
+        terminal.show(terminal.describe(summary, words_for(args.language)))
+
+
+def _prints(args: argparse.Namespace) -> bool:
+    return not args.output and args.summary != "-"

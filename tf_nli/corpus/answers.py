@@ -1,30 +1,33 @@
 """What a corpus said to some queries."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from tf_nli.analysis import asking
+from tf_nli.analysis import checks
 from tf_nli.analysis.details import details
+from tf_nli.analysis.drawing import check_count
 from tf_nli.analysis.groups import By, group_months, group_rows
 from tf_nli.analysis.query_rows import QueryRows
 from tf_nli.analysis.quotes import quoted_places
 from tf_nli.analysis.ratings import RatingsLike, read_ratings
 from tf_nli.analysis.summarizing import Columns, summarize
 from tf_nli.analysis.summary import Summary
-from tf_nli.classes import CLASSES, ENTAILMENT
+from tf_nli.classes import CLASSES
 from tf_nli.errors import UserError
 from tf_nli.interfaces import Floats
-from tf_nli.passages.layout import SILENT, Layout
+from tf_nli.passages.layout import Layout
 from tf_nli.questions.files import write_queries
-from tf_nli.questions.labels import COLUMNS, check_replaceable
+from tf_nli.questions.labels import SHEET_COLUMNS, draws_of
+from tf_nli.questions.overwriting import check_replaceable
 from tf_nli.questions.queries import tidy
 from tf_nli.reports import outputs, terminal, workbook
-from tf_nli.reports.figures import figures
-from tf_nli.reports.words import Words, words_for
-from tf_nli.scoring.rows import Answer
+from tf_nli.reports.figures import figures, flat
+from tf_nli.reports.words import Words, marked, words_for
+from tf_nli.scoring.rows import Answer, answer_rows
 from tf_nli.scoring.scorer import Scorer
 from tf_nli.tables import write_table
 from tf_nli.tables.columns import add_columns
@@ -45,6 +48,7 @@ class Answers:
         layout: Layout,
         scorer: Scorer,
         answers: Mapping[str, Answer],
+        combine: str = "mean",
         privacy: Privacy = PUBLIC,
     ) -> None:
         self._reviews = reviews
@@ -54,9 +58,17 @@ class Answers:
         self.hidden = reviews.index.isin(privacy.hidden_rows)  # Counted, but never quoted.
         shown = ~self.hidden[layout.rows]
         self._queries = {
-            name: QueryRows(name, layout, scorer.vectors.__getitem__, answer, shown)
+            name: QueryRows(
+                name,
+                layout,
+                scorer.vectors.__getitem__,
+                answer,
+                partial(answer_rows, layout, scorer, answer.query, {}, combine),
+                shown,
+            )
             for name, answer in answers.items()
         }
+        checks.report_answers(list(self._queries.values()))
 
     def __len__(self) -> int:
         return len(self._reviews)
@@ -213,43 +225,81 @@ class Answers:
 
             html.write(summary, path, words, self.privacy)
 
-    def worth_asking(self, name: str | None = None, count: int = 16) -> pd.DataFrame:
-        """The unanswered reviews whose yes or no would sharpen a query most.
+    def save_summary(
+        self,
+        path: str | Path,
+        *,
+        by: By = None,
+        date_order: str | None = None,
+        rating: RatingsLike | None = None,
+        file_rows: int | None = None,
+        excel_csv: bool = False,
+        raw: bool = False,
+    ) -> None:
+        """Writes what `summary` gives as a table, with the query and the group as columns."""
+        outputs.check_paths([path], excel_csv=excel_csv)
+        summary = self.summarize(
+            by, date_order=date_order, rating=rating, file_rows=file_rows, quotes=0
+        )
+        frame, privacy = flat(figures(summary, bool(summary.by))), Privacy(self.privacy.private)
+        write_table(frame, path, excel_csv=excel_csv, raw=raw, privacy=privacy)
 
-        Fill in `match`, and pass the frame to `Corpus.query` as `labels`. With no name, it holds
-        `count` reviews for every query.
+    def worth_asking(
+        self,
+        name: str | None = None,
+        count: int = 16,
+        *,
+        containing: str | Sequence[str] = (),
+        seed: int = 0,
+    ) -> pd.DataFrame:
+        """Unanswered reviews, drawn at random so that a yes or no both sharpens and checks a query.
+
+        Fill in `match`, and pass the whole frame to `Corpus.query` as `labels`.
+
+        Args:
+            name: With none, the frame holds `count` reviews for every query.
+            containing: Offer the likeliest matches with any of these words instead. Answers about
+                them sharpen, but are no checks.
+            seed: Another gives another draw.
         """
-        asking.check_count(count)
-        layout, rows, found = self._layout, [], []
+        check_count(count)
+        words = [containing] if isinstance(containing, str) else list(containing)
+        rows, found = list[int](), []
         for each in self.names if name is None else [self._name(name)]:
-            answer = self._answers[each]
-            vector = layout.vector_of[answer.position[layout.rows]]
-            free = (layout.verdicts(answer.answered) == 0) & (vector != SILENT)
-            free &= ~self.hidden[layout.rows]
-            entailment = answer.probabilities[layout.rows[free], ENTAILMENT]
-            chosen = asking.choose(
-                entailment, vector[free], self._scorer.vectors.__getitem__, count
-            )
-            for row in layout.rows[free][chosen]:
-                rows.append(row)
-                evidence = layout.evidence(answer.position[row : row + 1])[0]
-                found.append((each, layout.text(row), None, evidence))
-        return pd.DataFrame(found, self._reviews.index[rows], [*COLUMNS, "evidence"], dtype=object)
+            if not count or not len(self._layout.rows):
+                break
+            query = self._queries[each]
+            if words:
+                offered = checks.offer_containing(query, count, words)
+            else:
+                offered = checks.offer(query, count, seed)
+            new = self._layout.rows[[place for place, _ in offered]]
+            rows += new.tolist()
+            for row, sentence, (_, draw) in zip(new, query.sentences(new), offered, strict=True):
+                text = self._layout.text(row)
+                found.append((each, text, None, marked(*sentence), draw and str(draw)))
+        return pd.DataFrame(found, self._reviews.index[rows], SHEET_COLUMNS, dtype=object)
 
     def save_labels(
-        self, path: str | Path, *, ask: int = 0, excel_csv: bool = False, raw: bool = False
+        self,
+        path: str | Path,
+        *,
+        ask: int = 0,
+        containing: str | Sequence[str] = (),
+        excel_csv: bool = False,
+        raw: bool = False,
     ) -> None:
-        """Writes `ask` reviews a query to fill in, then the answers given so far.
+        """Writes `ask` reviews a query from `worth_asking`, then the answers given so far.
 
-        A file that holds other answers is not replaced.
+        A file that holds other answers, or anything else of a person's, is not replaced.
         """
-        given = {name: dict(answer.answered) for name, answer in self._answers.items()}
+        given = {name: answer.answered for name, answer in self._answers.items()}
         check_replaceable(path, given)
-        blank = self.worth_asking(count=ask)
+        blank = self.worth_asking(count=ask, containing=containing)
         rows = [*blank.itertuples(index=False)] + [
-            (name, text, "yes" if match else "no", None)
-            for name in given
-            for text, match in given[name].items()
+            (name, text, "yes" if match else "no", None, draws_of(answered).get(text))
+            for name, answered in given.items()
+            for text, match in answered.items()
         ]
         frame, privacy = pd.DataFrame(rows, columns=blank.columns), Privacy(self.privacy.private)
         write_table(frame, path, excel_csv=excel_csv, raw=raw, privacy=privacy)

@@ -118,7 +118,7 @@ class Corpus:
                 given = answered.get(name, {})
                 found[name] = answer_rows(self._layout, self._scorer, query, given, combine)
                 bar.update()
-        return Answers(self._frame, self._layout, self._scorer, found, self._privacy)
+        return Answers(self._frame, self._layout, self._scorer, found, combine, self._privacy)
 
     def themes(
         self,

@@ -1,5 +1,6 @@
 """A table's reviews as passages: which row each belongs to, and what is encoded for it."""
 
+import hashlib
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -110,11 +111,11 @@ class Layout:
     def rows_of(self, text: str) -> list[int]:
         """The places in `rows` of the rows that are this text, which `text` or a person gave."""
         if self._plain:
-            return self._places.get(hash(match_key(text)), [])
+            return self._places.get(_key(text), [])
         given = [unframed(text[a:b]) for a, b in split(text)]
         given = [piece for piece in given if not declines_column(piece[0])]
         found = []
-        for place in self._places.get(_key(piece for piece, _ in given), []):
+        for place in self._places.get(_key(" ".join(piece for piece, _ in given)), []):
             roles = [role for _, role in self._worded(self.rows[place])]
             if all(said in ("text", role) for (_, said), role in zip(given, roles, strict=False)):
                 found.append(place)
@@ -133,19 +134,31 @@ class Layout:
         return [piece for piece in found if not declines_column(piece[0])]
 
     @cached_property
+    def keys(self) -> NDArray[np.uint64]:
+        """For each row with text, a number that its copies share, in any file and on any day."""
+        keys = np.empty(len(self.rows), np.uint64)
+        for key, places in self._places.items():
+            keys[places] = key
+        if not self._plain:  # The same words as praise and as complaint are no copies.
+            roles = (" ".join(role for _, role in self._worded(row)) for row in self.rows.tolist())
+            keys ^= np.fromiter(map(_key, roles), np.uint64, len(keys))
+        return keys
+
+    @cached_property
     def _places(self) -> dict[int, list[int]]:
         """Frames are left out of the key, since another model may set them otherwise."""
         places = defaultdict(list)
         for place, row in enumerate(self.rows.tolist()):
             if self._plain:
-                places[hash(match_key(self.text(row)))].append(place)
+                places[_key(self.text(row))].append(place)
             else:
-                places[_key(piece for piece, _ in self._worded(row))].append(place)
+                places[_key(" ".join(piece for piece, _ in self._worded(row)))].append(place)
         return places
 
 
-def _key(pieces: Iterable[str]) -> int:
-    return hash(match_key(" ".join(pieces)))
+def _key(text: str) -> int:
+    digest = hashlib.blake2b(match_key(text).encode(errors="replace"), digest_size=8).digest()
+    return int.from_bytes(digest, "big")
 
 
 def _read(

@@ -19,7 +19,7 @@ def figures(summary: Summary, grouped: bool) -> pd.DataFrame:
         rows = [_totals(summary, query) for query in summary.queries]
         return pd.DataFrame(rows, pd.Index(names, name="query"))
     rows = [
-        _counts(group.counts) | {"standing": group.standing}
+        _counts(group.counts) | {"standing": group.standing} | _overall(summary, query)
         for query in summary.queries
         for group in query.groups
     ]
@@ -61,8 +61,13 @@ def _totals(summary: Summary, query: QuerySummary) -> dict[str, Any]:
         "likely_missed": checks.missed if checks else np.nan,
         "checks_to_halve": checks.to_halve if checks else np.nan,
         "non_answers": summary.base.non_answers,
-        "file_rows": summary.base.file_rows,
     }
+    return row | _overall(summary, query)
+
+
+def _overall(summary: Summary, query: QuerySummary) -> dict[str, Any]:
+    """Of the whole file, and so the same for each of a query's groups."""
+    row: dict[str, Any] = {"rows_read": summary.base.rows, "file_rows": summary.base.file_rows}
     if summary.date:
         row["trend"] = query.trend
     for name in ("mean", "gap", "impact") if summary.rating else ():

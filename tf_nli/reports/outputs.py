@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from tf_nli.errors import UserError
+from tf_nli.questions.overwriting import check_not_hand_made
 from tf_nli.reports import workbook
 from tf_nli.tables import check_output
 
@@ -19,9 +20,13 @@ def check_paths(
     inputs: Sequence[str | Path] = (),
     excel_csv: bool = False,
     formats: Collection[str] = FORMATS,
+    labels: Sequence[str | Path] = (),
 ) -> None:
+    """`labels` are the outputs that will hold the user's answers, and have their own check."""
     for path in paths:
         check_output(path, inputs, formats)
+        if path not in labels:
+            check_not_hand_made(path, format_of(path) == "xlsx" and workbook.is_output(path))
     if excel_csv and "csv" not in map(format_of, paths):
         raise UserError("CSV for Excel needs a CSV output; give a file name that ends in .csv")
 

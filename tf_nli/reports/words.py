@@ -51,7 +51,8 @@ class Words:
     to_halve: str = "Checks to halve the range"
     how_to_check: str = (
         "An unchecked share is the model's count, and may be far off. To check it, run again with "
-        "--ask checks.xlsx, put yes or no under 'match', and give that file to --labels."
+        "--ask checks.xlsx --ask-count 48, put yes or no under 'match', and give that file to "
+        "--labels."
     )
     only_noes: str = (
         "No answer is a yes yet, so the other reviews keep their labels. Look for a match with "
@@ -211,8 +212,8 @@ LANGUAGES = {
         to_halve="Verifiche per dimezzare l'intervallo",
         how_to_check=(
             "Una quota non verificata è il conteggio del modello, e può essere molto lontana dal "
-            "vero. Per verificarla, ripeti il comando con --ask verifiche.xlsx, scrivi sì o no "
-            "sotto 'match' e passa quel file a --labels."
+            "vero. Per verificarla, ripeti il comando con --ask verifiche.xlsx --ask-count 48, "
+            "scrivi sì o no sotto 'match' e passa quel file a --labels."
         ),
         only_noes=(
             "Nessuna risposta è ancora un sì, quindi le altre recensioni restano come sono. Cerca "

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook
 
 from tf_nli.analysis.details import Details
 from tf_nli.analysis.summary import Summary
@@ -35,6 +36,15 @@ def write(
     write_workbook(sheets, path, percent=percent, privacy=privacy, input_sheet=words.reviews)
 
 
+def is_output(path: str | Path) -> bool:
+    """Whether `write` made this file, to go by its sheets."""
+    try:
+        names = set(CalamineWorkbook.from_path(Path(path).expanduser()).sheet_names)
+    except (CalamineError, OSError):
+        return False
+    return any({w.summary, w.reviews, w.passages} <= names for w in LANGUAGES.values())
+
+
 def _headings(words: Words) -> dict[str, str]:
     """For the columns of `figures` that a sheet shows, in order."""
 
@@ -58,6 +68,8 @@ def _headings(words: Words) -> dict[str, str]:
 
 def _figures(summary: Summary, grouped: bool, words: Words) -> pd.DataFrame:
     frame = figures(summary, grouped)
+    if grouped:  # The rest is on the first sheet.
+        frame = frame.loc[:, :"standing"].copy()
     unchecked = [query.name for query in summary.queries if not query.checks]
     marks = frame.index.get_level_values(0).isin(unchecked)
     frame["checked"] = frame["checked"].astype(object).mask(marks, words.unchecked)

@@ -40,7 +40,12 @@ def unit(vectors: Floats) -> Floats:
 def learn(
     scorer: Scorer, wordings: Sequence[str], answered: Mapping[str, bool]
 ) -> Correction | None:
-    """It depends on the answered texts alone, so it is the same for every file and in an export."""
+    """It depends on the answered texts alone, so it is the same for every file and in an export.
+
+    Noes alone do not show what a match looks like, and would only push every review down.
+    """
+    if not any(answered.values()):
+        return None
     layout = Layout([(list(answered), "text")], scorer.model.reading.clauses)
     worded = ~layout.non_answers
     if not worded.any():
