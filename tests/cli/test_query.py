@@ -9,6 +9,7 @@ import pytest
 from tests.fakes import WordModel
 from tf_nli import api
 from tf_nli.cli import main
+from tf_nli.tables import read_table, write_table
 
 EXAMPLES = Path(__file__).parents[2] / "tf_nli/examples"
 REVIEWS = """id,hotel,data,recensione
@@ -152,6 +153,8 @@ def test_the_demo_files(capsys):
         ("r.csv -q a --by albergo", "albergo"),
         ("r.csv -q a --by data", "--date-order"),
         ("r.csv -q a --by hotel -o -", "nowhere to show"),
+        ("r.csv -q a --rating hotel", "not ratings"),
+        ("r.csv -q a --summary s.html", "which format"),
         ("r.csv -q a --sample 0", "above 0"),
         ("r.csv -q a -o r.csv", "r.csv"),
         ("r.csv -q a -o out.doc", "out.doc"),
@@ -221,3 +224,51 @@ def test_outputs_show_no_more_than_the_workbook_did():
     assert "zitti" not in str(list(out["Passages"].values))
     assert query("r.xlsx --queries q.yaml -o o.csv --unhide --raw-cells") == 0
     assert [row["text"] for row in rows("o.csv")] == ["=camera pulita", "Camera pulita, zitti"]
+
+
+@pytest.mark.parametrize("flag", ["-o", "--summary", "--ask"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "query,text,match\na,Bella vista,no\n",
+        "testo;risposta\nBella vista;sì\nLetto;forse\n",
+        "name,wording\nletto,Il letto è comodo\n",
+    ],
+)
+@pytest.mark.parametrize("name", ["mine.csv", "mine.xlsx"])
+def test_no_output_replaces_questions_or_answers(flag, content, name, loaded, capsys):
+    Path("mine.csv").write_text(content, "utf-8")
+    write_table(read_table("mine.csv").frame, "mine.xlsx")
+    before = Path(name).read_bytes()
+    assert query(f"r.csv -q a {flag} {name}") == 2
+    assert "would be lost" in capsys.readouterr().err
+    assert Path(name).read_bytes() == before and not loaded
+
+
+def test_outputs_replace_their_own_earlier_versions():
+    Path("r.csv").write_text("text,risposta\nIl letto è comodo,Grazie mille\n", "utf-8")
+    for _ in range(2):
+        assert query("r.csv -q a -o o.csv -o o.xlsx -o o.jsonl --summary s.xlsx --ask a.csv") == 0
+
+
+def test_a_summary_for_programs_before_and_after_checking(capsys):
+    assert query("r.csv -q letto --summary s.csv --ask a.csv --ask-count 2") == 0
+    (row,) = rows("s.csv")
+    assert [row[name] for name in ("query", "reviews", "share_low", "checked")] == [
+        *("letto", "3", "", "0")
+    ]
+    assert query("r.csv -q letto --labels a.csv") == 2
+    assert "a.csv has no answers" in capsys.readouterr().err
+    write_table(read_table("a.csv").frame.assign(match="no"), "a.csv")
+    assert query("r.csv -q letto --labels a.csv --by hotel --summary s.csv") == 0
+    assert [row["hotel"] for row in rows("s.csv")] == ["Luna", "Sole"]
+    assert sum(int(row["checked"]) for row in rows("s.csv")) == 2
+    assert all(float(row["share_low"]) <= float(row["share_high"]) for row in rows("s.csv"))
+
+
+def test_ratings_are_shown_as_an_association(capsys):
+    lines = [f"Il letto numero {n},2 stelle\nLa vista numero {n},5/5\n" for n in range(4)]
+    Path("r.csv").write_text("text,voto\n" + "".join(lines), "utf-8")
+    assert query("r.csv -q letto --rating voto -o o.csv") == 0
+    printed = capsys.readouterr().out
+    assert "Gap to the rest: -3.00" in printed and "not what it causes" in printed

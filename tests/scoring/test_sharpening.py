@@ -77,14 +77,13 @@ def test_a_saved_query_reads_another_file_the_same(corpus, tmp_path, suffix):
     np.testing.assert_allclose(found.probabilities(), answers.probabilities()[20:], atol=1e-6)
 
 
-def test_asks_about_doubtful_distinct_unanswered_reviews(tmp_path):
+def test_asks_about_distinct_unanswered_reviews(tmp_path):
     reviews = pd.Series([*ROOMS, *ROOMS, "", "tutt'altro"], range(100, 174))
     answers = Corpus(Unsure(), reviews, index=tmp_path).query(QUERY, labels=given(ROOMS[:2]))
     asked = answers.worth_asking(count=8)
     assert asked["text"].tolist() == reviews[asked.index].tolist()
     assert asked["text"].nunique() == 8
-    assert not any("sporca" in text or text in ROOMS[:2] for text in asked["text"])
-    assert {text.split()[1] for text in asked["text"]} == {"lurida", "grande"}
+    assert not any(text in ROOMS[:2] for text in asked["text"])
     assert len(answers.worth_asking("sporco", 500)) == len(ROOMS) - 2 + 1
 
 

@@ -55,11 +55,10 @@ class Estimator:
     def __init__(self, population: Population, verdicts: Integers, checks: dict[int, Draw]) -> None:
         self._population, self._verdicts = population, verdicts
         drawn, draws = list(checks), list(checks.values())
-        # Drawn under another model or wording, a check stands for more or fewer reviews than one
-        # drawn now. Weights undo that, and uneven ones count for less in all.
-        ratios = population.densities[drawn] / [draw.density for draw in draws]
         self._weights = np.zeros(len(verdicts))
-        self._weights[drawn] = ratios * ratios.sum() / (ratios @ ratios)
+        self._weights[drawn] = _weights(
+            np.array([draw.density for draw in draws]), population.densities[drawn]
+        )
         # A text that she chose is taken as known only by the checks that were drawn without it.
         # The others already stand for it, and would count it twice.
         self._known = (verdicts != 0).astype(float)
@@ -146,6 +145,18 @@ class Estimator:
         counts += np.bincount(group, yes * self._known[text], size)[:, None]
         least, most = (np.bincount(group, each, size)[:, None] for each in (yes, not_no))
         return np.clip(counts, least, most, out=counts)
+
+
+def _weights(then: Doubles, now: Doubles) -> Doubles:
+    """All 1, unless the checks were drawn under another model or wording.
+
+    The curve allows for the part of a check's density that today's score explains, and the
+    weights undo the rest. Uneven weights count for less in all.
+    """
+    then, now = (np.log(each) - np.log(each).mean() for each in (then, now))
+    explained = np.clip(then @ now / (now @ now + 1e-9), 0, 1)
+    ratios = np.exp(explained * now - then)
+    return ratios * ratios.sum() / (ratios @ ratios)
 
 
 def _bands(population: Population) -> tuple[Integers, Doubles]:
