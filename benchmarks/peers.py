@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 
 import tf_nli
-from benchmarks.review_sets import CROSS_ENCODER
 from tf_nli.encoders import SHORT_NAMES
 from tf_nli.encoders.download import fetch
 from tf_nli.encoders.parallel import cores
+from tf_nli.passages.clauses import with_clause_breaks
 
 Reader = Callable[[list[str]], Any]
 
-OURS, TORCH, ZERO_SHOT = "tf-nli, MiniLM", "sentence-transformers", "zero-shot pipeline"
+OURS, OURS_FLOAT32 = "reviews", "reviews in float32"
+TORCH, ZERO_SHOT = "sentence-transformers", "zero-shot pipeline"
 ONNX, ONNX_INT8 = "ONNX Runtime float32", "ONNX Runtime int8"
 QUESTION, LIMIT = "Ho pagato troppo", 128
 ONNX_BATCH = 8  # Of sorted texts. 4 is as fast, and 16 and 32 are slower.
@@ -84,10 +85,12 @@ def _onnx(file: str, work: Path) -> Reader:
     return read
 
 
-def _ours(work: Path) -> Reader:
-    if not (work / "minilm").exists():
-        tf_nli.save(tf_nli.build_model("minilm", "cosine"), work / "minilm")
-    return tf_nli.load(work / "minilm").encode
+def _ours(name: str, precision: str | None = None) -> Reader:
+    """As the index calls it: with clauses, found on the clock, if the model reads them."""
+    model = tf_nli.load(name, precision=precision)
+    if not model.reading.clauses:
+        return model.encode
+    return lambda texts: model.encode_clauses([with_clause_breaks(t).split("\n") for t in texts])
 
 
 def _torch(work: Path) -> Reader:
@@ -99,6 +102,8 @@ def _torch(work: Path) -> Reader:
 def _zero_shot(work: Path) -> Reader:
     import transformers
 
+    from benchmarks.review_sets import CROSS_ENCODER
+
     ask = transformers.pipeline(
         "zero-shot-classification", CROSS_ENCODER, device="cpu", dtype="float32", batch_size=16
     )
@@ -106,7 +111,7 @@ def _zero_shot(work: Path) -> Reader:
 
 
 READERS: dict[str, Callable[[Path], Reader]] = {
-    OURS: _ours,
+    OURS_FLOAT32: lambda work: _ours(OURS, "float32"),
     TORCH: _torch,
     ONNX: partial(_onnx, "float32.onnx"),
     ONNX_INT8: partial(_onnx, "int8.onnx"),
@@ -116,4 +121,4 @@ READERS: dict[str, Callable[[Path], Reader]] = {
 
 def reader(name: str, work: Path) -> Reader:
     """One of `READERS`, or else a preset or a saved model."""
-    return READERS[name](work) if name in READERS else tf_nli.load(name).encode
+    return READERS[name](work) if name in READERS else _ours(name)

@@ -1,54 +1,110 @@
-"""The time of a new question on 100,000 indexed rows, in a running process and from the shell."""
+"""Indexing 100,000 real passages, and a new question on them, beside an earlier release.
 
+    python -m benchmarks.question DATA WORK [--earlier CHECKOUT] [--stand-in]
+
+Memory is the peak resident set, mapped files included (Linux only). The earlier release's index,
+and ours with --stand-in, holds random vectors, which make no difference to a question's time.
+"""
+
+import argparse
+import os
+import shutil
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 import tf_nli
-from benchmarks.scale import StandIn, product_passages, write_rows
-from tf_nli.encoders import SHORT_NAMES
+from recipes.data_files import column, sentences
 
-ROWS = 100_000
-PEER = f"""
-from sentence_transformers import SentenceTransformer
-SentenceTransformer({SHORT_NAMES["minilm"]!r}, device="cpu", local_files_only=True).encode("Ciao")
+# Each of these runs in either release.
+COMMAND = """
+import atexit, sys
+from pathlib import Path
+from tf_nli.cli import main
+atexit.register(lambda: print(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]))
+sys.exit(main(sys.argv[1:]))
+"""
+STAND_IN = """
+import numpy as np, tf_nli
+def vectors(count):
+    return np.random.default_rng(0).standard_normal((count, 384), np.float32)
+tf_nli.Model.encode = lambda _, texts: vectors(len(texts))
+tf_nli.Model.encode_clauses = lambda _, found: vectors(sum(len(p) + (len(p) > 1) for p in found))
+"""
+RUNNING = """
+import sys, time, pandas as pd, tf_nli
+corpus = tf_nli.load().index(pd.read_csv(sys.argv[1])["text"], index=sys.argv[2])
+seconds = []
+for number in range(5):
+    started = time.perf_counter()
+    corpus.query(f"Ho pagato {number} euro di troppo")
+    seconds.append(time.perf_counter() - started)
+print(sorted(seconds)[2])
 """
 
 
-def _seconds(action: Callable[[], Any]) -> float:
+def run(checkout: Path, program: str, *arguments: object) -> tuple[float, float]:
+    """The seconds that it takes, and the last number that it prints."""
     started = time.perf_counter()
-    action()
-    return time.perf_counter() - started
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", program, *map(str, arguments)],
+        env=os.environ | {"PYTHONPATH": str(checkout)},
+        capture_output=True,
+        text=True,
+    )
+    if done.returncode:
+        sys.exit(done.stderr)
+    return time.perf_counter() - started, float(done.stdout.split()[-1])
 
 
-def time_questions(data: Path, work: Path, rounds: int) -> tuple[float, float, float]:
-    """Medians: in the process, from the shell, and sentence-transformers' start.
+def real_passages(data: Path, count: int) -> list[str]:
+    found: dict[str, None] = {}
+    for name in ("products_it", "shops_and_apps_it", "mixed_en"):
+        for text in column(data / f"reviews/{name}.tsv.gz", "text"):
+            found |= dict.fromkeys(sentences(text))
+            if len(found) >= count:
+                return list(found)[:count]
+    sys.exit(f"DATA has only {len(found):,} distinct passages")
 
-    The index holds stand-in vectors, whose values make no difference to the time.
-    """
-    source, index, model = work / "rows.csv", work / "index", tf_nli.load()
-    write_rows(product_passages(data)[0], ROWS, source)
-    texts, stand_in = pd.read_csv(source)["text"], StandIn(model)
-    stand_in.fingerprint = model.fingerprint
-    tf_nli.Corpus(stand_in, texts, index=index)
-    corpus = model.index(texts, index=index)
-    questions = [f"Ho pagato {number} euro di troppo" for number in range(3 * rounds)]
-    running = [_seconds(partial(corpus.query, question)) for question in questions]
-    shell = partial(subprocess.run, check=True, capture_output=True)
-    command = [sys.executable, "-m", "tf_nli", "query", source, "--index", index]
-    turns = [
-        (
-            _seconds(partial(shell, [*command, "-q", question, "-o", work / "answers.csv"])),
-            _seconds(partial(shell, [sys.executable, "-c", PEER])),
-        )
-        for question in questions[:rounds]
-    ]
-    ours, theirs = map(statistics.median, zip(*turns, strict=True))
-    return statistics.median(running), ours, theirs
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--earlier", type=Path, help="a checkout of another release")
+    parser.add_argument("--stand-in", action="store_true", help="do not time our encoding")
+    parser.add_argument("--rows", type=int, default=100_000)
+    parser.add_argument("--rounds", type=int, default=5)
+    args = parser.parse_args()
+    args.work.mkdir(parents=True, exist_ok=True)
+    source, answers = args.work / "rows.csv", args.work / "answers.csv"
+    pd.DataFrame({"text": real_passages(args.data, args.rows)}).to_csv(source, index_label="id")
+    tf_nli.load().encode("")  # The download and the conversion happen once, off the clock.
+    releases = {"this release": Path(tf_nli.__file__).parents[1]}
+    releases |= {"the earlier one": args.earlier} if args.earlier else {}
+    indexes = {name: args.work / f"index-{number}" for number, name in enumerate(releases)}
+    for name, checkout in releases.items():
+        shutil.rmtree(indexes[name], ignore_errors=True)
+        real = checkout != args.earlier and not args.stand_in
+        program = COMMAND if real else STAND_IN + COMMAND
+        seconds, peak = run(checkout, program, "index", source, "--index", indexes[name])
+        if real:
+            print(f"Indexing {args.rows:,} passages: {seconds:.0f} s, {peak * 1024e-9:.2f} GB")
+    times: dict[str, list[tuple[float, float]]] = {name: [] for name in releases}
+    for number in range(args.rounds):
+        for name, checkout in releases.items():
+            asked = ["-q", f"Ho aspettato {number} ore", "--index", indexes[name], "-o", answers]
+            shell = run(checkout, COMMAND, "query", source, *asked)[0]
+            times[name].append((shell, run(checkout, RUNNING, source, indexes[name])[1]))
+    print("\n| a new question, seconds | from the shell | in a running process |\n|---|---|---|")
+    for name, found in times.items():
+        shell, running = map(statistics.median, zip(*found, strict=True))
+        print(f"| {name} | {shell:.2f} | {running:.3f} |")
+
+
+if __name__ == "__main__":
+    main()

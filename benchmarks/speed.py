@@ -1,13 +1,12 @@
 """Speed beside the peers: python -m benchmarks.speed DATA WORK [--model DIR]... [--plot FILE]
 
 All read the same distinct texts, tokenising included, in turns. It needs the `peers` extra, Linux
-and an idle machine. WORK keeps the ONNX exports.
+and an idle machine. WORK keeps the ONNX exports. --plot adds the cross-encoder.
 """
 
 import argparse
 import multiprocessing
-import resource
-import tempfile
+import re
 import time
 from collections.abc import Mapping
 from concurrent.futures import ProcessPoolExecutor
@@ -17,16 +16,13 @@ from typing import Any
 import numpy as np
 
 from benchmarks import peers
-from benchmarks.peers import ONNX_INT8, OURS, TORCH, ZERO_SHOT
-from benchmarks.question import ROWS, time_questions
-from benchmarks.review_sets import SAMPLE, absita_task
-from benchmarks.speed_plot import plot
+from benchmarks.matmul_limit import int8_limit
+from benchmarks.peers import ONNX, ONNX_INT8, OURS, TORCH, ZERO_SHOT
 from tf_nli.encoders import find_source
+from tf_nli.encoders.parallel import cores
 from tf_nli.encoders.pretrained import Pretrained
-from tf_nli.tables import ReadOptions, read_table
 
-WHOLE_REVIEWS = 200
-ZERO_SHOT_SHARE = 8  # It reads one text in this many.
+ZERO_SHOT_SHARE = 32  # It reads one text in this many.
 _reader: peers.Reader
 
 
@@ -36,68 +32,70 @@ def _start(name: str, work: Path) -> None:
 
 
 def _read(texts: list[str]) -> tuple[float, Any, float]:
-    """Texts a second, the result, and the process's peak memory in GB."""
+    """Texts a second, the result, and the process's peak resident memory in GB."""
     started = time.perf_counter()
     result = _reader(texts)
     rate = len(texts) / (time.perf_counter() - started)
-    return rate, result, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+    peak = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    return rate, result, int(peak) * 1024 / 1e9
 
 
 def _process() -> ProcessPoolExecutor:
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
 
 
-def matmul_limit() -> float:
-    """The best float32 rate of several large products, in FLOP a second."""
-    a, seconds = np.random.default_rng(0).random((2048, 2048), np.float32), []
-    for _ in range(10):
-        started = time.perf_counter()
-        a @ a
-        seconds.append(time.perf_counter() - started)
-    return 2 * len(a) ** 3 / min(seconds)
+def machine() -> str:
+    info = Path("/proc/cpuinfo").read_text()
+    name = "".join(re.findall(r"model name\s*: (.*)", info)[:1])
+    return f"{name}, {cores()} cores, {'with' if 'vnni' in info else 'without'} VNNI"
 
 
-def flop_a_text(texts: list[str]) -> float:
-    """In the dense layers alone, with no padding."""
+def operations_a_text(texts: list[str]) -> float:
+    """MiniLM's multiplications and additions, in the dense layers alone."""
     minilm = Pretrained(find_source("minilm"))
     shape, tokens = minilm.architecture, sum(map(len, minilm.tokenizer(texts))) / len(texts)
     return tokens * shape.depth * 2 * shape.width * (4 * shape.width + 2 * shape.inner_width)
 
 
 def race(
-    title: str, workers: Mapping[str, ProcessPoolExecutor], texts: list[str], rounds: int
+    title: str,
+    workers: Mapping[str, ProcessPoolExecutor],
+    texts: list[str],
+    rows: int,
+    args: argparse.Namespace,
 ) -> dict[str, float]:
-    """Prints a table, and returns the median rates."""
+    """Prints a table, and returns the median rates. The `texts` are the passages of `rows` rows."""
     runs: dict[str, list[Any]] = {name: [] for name in workers}
     limit = 0.0
-    for _ in range(rounds):
-        limit = max(limit, matmul_limit())
+    for _ in range(args.rounds):
+        limit = max(limit, int8_limit(args.work))
         for name, worker in workers.items():
             time.sleep(0.3)  # The last one's threads spin for a while.
             share = ZERO_SHOT_SHARE if name == ZERO_SHOT else 1
             runs[name].append(worker.submit(_read, texts[::share]).result())
-    rates = {name: np.array([run[0] for run in found]) for name, found in runs.items()}
-    print(f"\n| {title} | a second | tf-nli's ratio | peak GB | largest difference |")
-    print("|---" * 5 + "|")
-    for name, found in runs.items():
-        same = name in (OURS, peers.ONNX, ONNX_INT8)
-        gap = f"{np.abs(found[0][1] - runs[TORCH][0][1]).max():.0e}" if same else ""
-        ratio = np.median(rates[OURS] / rates[name])
-        print(
-            f"| {name} | {np.median(rates[name]):.1f} | {ratio:.2f} | {found[-1][2]:.1f} | {gap} |"
-        )
-    used = np.median(rates[OURS]) * flop_a_text(texts) / limit
-    print(f"\ntf-nli reaches {used:.0%} of the matmul limit, {limit / 1e9:.0f} GFLOP/s.")
-    for name in sorted(rates.keys() - peers.READERS):
-        print(f"{name} is {np.median(rates[name] / rates[ONNX_INT8]):.2f} times {ONNX_INT8}.")
+    each = rows / len(texts)
+    rates = {name: each * np.array([run[0] for run in found]) for name, found in runs.items()}
+    print(f"\n| {title} | a second | times {ONNX_INT8} | peak GB |\n|---|---|---|---|")
+    for name, found in rates.items():
+        ratio = np.median(found / rates[ONNX_INT8])
+        print(f"| {name} | {np.median(found):.1f} | {ratio:.2f} | {runs[name][-1][2]:.1f} |")
+    used = np.median(rates[OURS]) / each * operations_a_text(texts) / limit
+    print(f"\n{OURS} reaches {used:.0%} of the int8 matmul limit, {limit / 1e9:.0f} GOP/s.")
     return {name: float(np.median(found)) for name, found in rates.items()}
 
 
 def main() -> None:
+    # Not above, where every worker would import them and count their memory.
+    from benchmarks.review_sets import SAMPLE, absita_task
+    from benchmarks.speed_plot import plot
+    from recipes.data_files import column, sentences
+
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--sentences", type=int, default=2000)
+    parser.add_argument("--reviews", type=int, default=400)
     parser.add_argument("--model", action="append", default=[], help="a saved model to add")
     parser.add_argument("--plot", type=Path, help="draw quality against speed in this file")
     args = parser.parse_args()
@@ -105,31 +103,27 @@ def main() -> None:
     if not (args.work / "int8.onnx").exists():
         with _process() as exporter:
             exporter.submit(peers.export_onnx, args.work).result()
-    task = absita_task(args.data, "absita", "report").sample(SAMPLE)
-    products = read_table(args.data / "reviews/products_it.tsv.gz", ReadOptions(quoting=False))
-    whole = list(dict.fromkeys(products.texts("text")))
-    whole, sentences = whole[:: len(whole) // WHOLE_REVIEWS], list(dict.fromkeys(task.texts))
-    workers = {name: _process() for name in (*peers.READERS, "fast", *args.model)}
+    absita = absita_task(args.data, "absita", "report")
+    short = list(dict.fromkeys(absita.sample(args.sentences).texts))
+    whole = list(dict.fromkeys(column(args.data / "reviews/products_it.tsv.gz", "text")))
+    whole = whole[:: len(whole) // args.reviews]
+    passages = list(dict.fromkeys(passage for text in whole for passage in sentences(text)))
+    names = [OURS, "fast", *args.model, peers.OURS_FLOAT32, ONNX_INT8, ONNX, TORCH]
+    workers = {name: _process() for name in names + [ZERO_SHOT] * bool(args.plot)}
     for name, worker in workers.items():
         worker.submit(_start, name, args.work).result()
-        # Enough texts that tf-nli starts TensorFlow now, and not on the clock.
-        worker.submit(_read, sentences[: 8 if name == ZERO_SHOT else 256]).result()
-    rates = race("ABSITA sentences", workers, sentences, args.rounds)
-    race("whole reviews", workers, whole, args.rounds)
+        worker.submit(_read, short[: 8 if name == ZERO_SHOT else 64]).result()
+    print(machine())
+    rates = race("ABSITA sentences", workers, short, len(short), args)
+    race("whole reviews", workers, passages, len(whole), args)
     if args.plot:
+        task = absita.sample(SAMPLE)
         texts = [*task.texts, *task.gold]
-        encoders = (TORCH, peers.ONNX, ONNX_INT8)
+        encoders = (TORCH, ONNX, ONNX_INT8)
         vectors = {name: workers[name].submit(_read, texts).result()[1] for name in encoders}
         plot(task, rates, vectors, ["reviews", "fast", "nli", *args.model], args.plot)
     for worker in workers.values():
         worker.shutdown()
-    with tempfile.TemporaryDirectory() as scratch:
-        running, shell, start = time_questions(args.data, Path(scratch), args.rounds)
-    times = ROWS / rates[ZERO_SHOT] / running
-    print(
-        f"\nA new question on {ROWS:,} rows: {running:.2f} s, {times:,.0f} times the {ZERO_SHOT}."
-    )
-    print(f"From the shell: {shell:.1f} s. {TORCH} starts and encodes a sentence in {start:.1f} s.")
 
 
 if __name__ == "__main__":
