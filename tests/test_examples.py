@@ -17,7 +17,6 @@ MODULES = [
     if re.search(r"^__all__\b", path.read_text("utf-8"), re.MULTILINE)
 ]
 NAMES = [(module, name) for module in MODULES for name in importlib.import_module(module).__all__]
-AWAITED = {"Answers", "App", "Corpus", "Model", "custom_objects", "export_hub", "load", "save"}
 
 
 @pytest.mark.parametrize(("module", "name"), NAMES)
@@ -32,8 +31,6 @@ def test_a_public_name_has_an_example_that_runs(module, name, tmp_path, monkeypa
         found = importlib.import_module(dotted.removesuffix(".__init__"))
     home = found if inspect.ismodule(found) else importlib.import_module(found.__module__)
     test = doctest.DocTestParser().get_doctest(found.__doc__ or "", vars(home), name, None, None)
-    if not test.examples and name in AWAITED:
-        pytest.xfail("its example is yet to be written")
     assert test.examples, f"{module}.{name} has no example"
     monkeypatch.chdir(tmp_path)
     report = []

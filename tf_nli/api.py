@@ -35,6 +35,9 @@ class Model:
 
     Probabilities are in the order entailment, neutral, contradiction. Texts may be a list, an
     array, a pandas Series or one string; None and NaN count as no text.
+
+    >>> load().predict(["Costa pochissimo", "Prezzi assurdi"], "È caro").argmax(1).tolist()
+    [2, 0]
     """
 
     def __init__(
@@ -178,6 +181,9 @@ def load(model: str | Path = DEFAULT, *, precision: str | None = None) -> Model:
     """A preset by name, or a saved model's folder. The first use downloads its encoder.
 
     `precision` is a Sentence-BERT encoder's: by default int8 on a CPU; "float32" is exact.
+
+    >>> load("fast")
+    <tf_nli.Model 'fast'>
     """
     from tf_nli.inference.runtime import InferenceRuntime
     from tf_nli.models.manifest import head_warning
@@ -192,7 +198,13 @@ def load(model: str | Path = DEFAULT, *, precision: str | None = None) -> Model:
 
 
 def save(network: Any, folder: str | Path) -> None:
-    """Saves a Keras model from `build_model` or `to_keras` as a folder that `load` opens."""
+    """Saves a Keras model from `build_model` or `to_keras` as a folder that `load` opens.
+
+    >>> import tf_nli
+    >>> save(tf_nli.build_model("dan", texts=["La camera è pulita"]), "my_model")
+    >>> load("my_model")
+    <tf_nli.Model 'my_model'>
+    """
     from tf_nli.models.network import parts
     from tf_nli.models.storage import save_model
 
@@ -200,7 +212,11 @@ def save(network: Any, folder: str | Path) -> None:
 
 
 def custom_objects() -> dict[str, Any]:
-    """Our Keras classes, for `keras.saving.load_model(path, custom_objects=...)`."""
+    """Our Keras classes, for `keras.saving.load_model(path, custom_objects=...)`.
+
+    >>> "tf_nli>Head" in custom_objects()
+    True
+    """
     from tf_nli.backend import keras
 
     for module in ("encoders.sentence_bert", "encoders.hub", "encoders.composed", "heads"):

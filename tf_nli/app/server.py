@@ -31,6 +31,9 @@ class App:
         port: By default, the first free one from 7860.
         upload_mb: The largest file that a visitor may send.
         options: How to read `file`, where detection is not enough.
+
+    >>> app = App("reviews.xlsx")  # doctest: +SKIP
+    >>> app.close()  # doctest: +SKIP
     """
 
     def __init__(

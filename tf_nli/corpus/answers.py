@@ -40,6 +40,10 @@ class Answers:
     """A label, probabilities and evidence for each row and query.
 
     Methods that take a query's name need none when there is only one query.
+
+    >>> import tf_nli
+    >>> tf_nli.load().index(["Prezzi assurdi"]).query("È caro").labels().tolist()
+    ['entailment']
     """
 
     def __init__(

@@ -18,9 +18,12 @@ from tf_nli.heads import Head, head_kind
 from tf_nli.index.sources import Vectors
 from tf_nli.index.vectors import Index
 from tf_nli.interfaces import Floats
+from tf_nli.models.reading import Reading
 from tf_nli.models.runtime import Runtime
-from tf_nli.models.storage import load_model
+from tf_nli.models.saved import read_saved
+from tf_nli.models.storage import restore
 from tf_nli.presets import model_folder
+from tf_nli.scoring.pairs import score_pairs
 from tf_nli.training import fit
 from tf_nli.training.settings import Settings
 from tf_nli.training.setup import Run, head_name
@@ -48,7 +51,7 @@ def distill(
     run = Run(settings, folder, index, [lesson.teacher, lesson.parallel_teacher])
     # Scores of pairs stay float32: their labels identify a checkpoint, and rounding may flip one.
     precision = None if lesson.pairs else settings.precision
-    targets, teachers_head = _teach(lesson, run, precision)
+    targets, teachers_head, reading = _teach(lesson, run, precision)
     # The labels serve only to tell this run from another.
     labels = np.pad(targets.probabilities.argmax(1), (0, len(lesson.parallel)))
     premises, hypotheses = zip(*lesson.pairs, *lesson.parallel, strict=True)
@@ -62,7 +65,7 @@ def distill(
     if teachers_head is not None and not lesson.pairs:
         # The student's vectors become the teacher's, which only the teacher's head can read.
         with run.devices.strategy.scope():
-            model = Runtime(run.runner, teachers_head.copy())
+            model = Runtime(run.runner, teachers_head.copy(), reading)
         model.head.trainable = False
     else:
         model = run.with_head(kind, rows.take(slice(len(lesson.pairs))))
@@ -73,16 +76,19 @@ def distill(
     run.save(model, facts | asdict(done))
 
 
-def _teach(lesson: Lesson, run: Run, precision: str | None) -> tuple[Targets, Head | None]:
-    """The targets, and the head that reads their vectors. The teachers' encoders are let go."""
+def _teach(
+    lesson: Lesson, run: Run, precision: str | None
+) -> tuple[Targets, Head | None, Reading | None]:
+    """The targets, and the head and reading for their vectors. The encoders are let go."""
     dimension, index = run.runner.dimension, run.index
 
     @cache
     def ours(name: str) -> Runtime:
-        return Runtime(*load_model(model_folder(run.presets.locate(name)), precision))
+        saved = read_saved(model_folder(run.presets.locate(name)))
+        return Runtime(*restore(saved, dtype=precision), saved.reading)
 
     vectors: Vectors | Floats = np.zeros((0, 0), np.float32)
-    head = None
+    head = reading = None
     if lesson.parallel:
         teacher = ours(lesson.parallel_teacher or lesson.teacher)
         if teacher.dimension != dimension:
@@ -92,20 +98,21 @@ def _teach(lesson: Lesson, run: Run, precision: str | None) -> tuple[Targets, He
                 f"give one such as dan --encoder-option project={teacher.dimension}"
             )
         vectors = Index(teacher, index).add([original for original, _ in lesson.parallel])
-        head = teacher.head
+        head, reading = teacher.head, teacher.reading
     if not lesson.pairs:
         probabilities = np.zeros((0, 3), np.float32)
     elif lesson.kind == "scores":
         probabilities = look_up(lesson.scores, lesson.pairs)
     elif lesson.kind == "cross-encoder":
         probabilities = CrossEncoder(lesson.teacher).scores(lesson.pairs, index)
+    elif (teacher := ours(lesson.teacher)).reading.settings():  # Its head is only a part of it.
+        probabilities = score_pairs(teacher, *zip(*lesson.pairs, strict=True))
     else:
-        teacher = ours(lesson.teacher)
         premises, hypotheses = zip(*lesson.pairs, strict=True)
         pairs = Pairs(premises, hypotheses, np.zeros(len(premises), np.int32))
         chunks = encode_pairs(teacher, pairs, index).chunks()
         probabilities = np.concatenate([teacher.compare(u, v) for u, v in chunks])
-    return Targets(probabilities, vectors), head
+    return Targets(probabilities, vectors), head, reading
 
 
 def _mean_square(vectors: Vectors | Floats) -> float:

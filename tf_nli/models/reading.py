@@ -40,6 +40,11 @@ class Reading:
     ngrams: NgramTable | None = None
     length: float | None = None
 
+    def settings(self) -> dict[str, Any]:
+        """A manifest's `reading`: what differs from the defaults, less the table."""
+        named = {name: getattr(self, name) for name in ("clauses", "overlap", "length")}
+        return {name: value for name, value in named.items() if value != getattr(Reading, name)}
+
 
 def read_reading(settings: dict[str, Any], folder: Path) -> Reading:
     """From a manifest's `reading`, and the table beside it."""

@@ -16,6 +16,7 @@ from tf_nli.heads import Head
 from tf_nli.layers.naming import named_weights
 from tf_nli.models.changes import apply_changes, changes
 from tf_nli.models.manifest import CHANGES, ENCODER, HEAD, Manifest, check_free
+from tf_nli.models.reading import NGRAMS, Reading
 from tf_nli.models.saved import Saved, misfits_explained, read_saved
 
 
@@ -25,6 +26,7 @@ def save_model(
     folder: Path,
     about: dict[str, Any] | None = None,
     step: float | None = None,
+    reading: Reading | None = None,
 ) -> None:
     """Exact, unless `step` compresses the encoder's changes. The manifest is written last."""
     check_free(folder)
@@ -32,6 +34,9 @@ def save_model(
         HEAD: {name: weight.numpy() for name, weight in named_weights(head).items()},
         CHANGES: changes(encoder, step),
     }
+    settings = reading.settings() if reading else {}
+    if reading and reading.ngrams:
+        files[NGRAMS] = asdict(reading.ngrams)
     if not all(np.isfinite(a).all() for arrays in files.values() for a in arrays.values()):
         raise UserError("the model has weights that are not finite; train at a lower rate")
     folder.mkdir(parents=True, exist_ok=True)
@@ -46,7 +51,7 @@ def save_model(
         for path in list(staging.iterdir()):
             path.rename(folder / path.name)
     description = {"kind": head.kind, "options": asdict(head.options)}
-    Manifest(asdict(source), description, checksums, about or {}).write(folder)
+    Manifest(asdict(source), description, checksums, about or {}, settings).write(folder)
 
 
 def load_model(folder: Path, dtype: str | None = None) -> tuple[Runner, Head]:

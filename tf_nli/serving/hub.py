@@ -33,6 +33,8 @@ def export_hub(
         model: Instead, a preset or a saved model's folder, whose encoder is written as trained.
             With neither, the default preset.
         encoder_options: For `encoder`, such as {"max_length": 64}.
+
+    >>> export_hub("mine.tar.gz", model="my_model")  # doctest: +SKIP
     """
     if encoder is not None and model is not None:
         raise UserError("got both an encoder and a model to export; name one of them")

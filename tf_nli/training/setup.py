@@ -86,7 +86,8 @@ class Run:
         """Writes the model, and removes what the run would have resumed from."""
         if self.devices.is_chief:
             about = about | {"settings": asdict(self.settings)}
-            save_model(model.runner.encoder, model.head, self.folder, about, self.settings.compress)
+            encoder, step = model.runner.encoder, self.settings.compress
+            save_model(encoder, model.head, self.folder, about, step, model.reading)
             (self.folder / CHECKPOINT).unlink(missing_ok=True)
             self.presets.discard()
             logger.info("Saved the model in %s", self.folder)
