@@ -50,7 +50,7 @@ def read_ratings(reviews: pd.DataFrame | Table, column: RatingsLike) -> Ratings:
     frame = chosen_columns(reviews, column)
     name = str(frame.columns[0])
     codes, cells = pd.factorize(np.array([cell_text(v).strip() for v in frame.iloc[:, 0]], object))
-    values, tops = np.array([_read(cell) for cell in cells]).reshape(-1, 2)[codes].T
+    values, tops = np.array([read_rating(cell) for cell in cells]).reshape(-1, 2)[codes].T
     named, plain = tops[tops > 0], values[(tops == 0) & (values <= 10)]
     top = 10 if (named == 10).sum() > len(named) / 2 else 5
     if (plain > 5).sum() > STRAYS * len(plain):
@@ -74,7 +74,7 @@ def read_ratings(reviews: pd.DataFrame | Table, column: RatingsLike) -> Ratings:
     return Ratings(name, top, values, unread)
 
 
-def _read(cell: str) -> tuple[float, int]:
+def read_rating(cell: str) -> tuple[float, int]:
     """The rating or NaN, and the top of its scale if the cell gives it, or 0."""
     cell = " ".join(cell[:100].casefold().replace("\ufe0f", "").split())
     if match := _RATING.fullmatch(cell):

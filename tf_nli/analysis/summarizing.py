@@ -45,6 +45,7 @@ def summarize(
         rated, unread = values[np.isfinite(values)], int(ratings.unread[layout.rows].sum())
         mean = float(rated.mean()) if len(rated) else np.nan
         scale = RatingScale(ratings.column, ratings.top, mean, len(rated), unread)
+    covered = np.any([query.codes == ENTAILMENT for query in queries], axis=0)
     return Summary(
         source,
         Base(
@@ -54,6 +55,7 @@ def summarize(
         columns.groups.columns if columns.groups else (),
         columns.months.columns[0] if columns.months else None,
         scale,
+        uncovered=float(1 - covered.mean()) if len(covered) else None,
     )
 
 

@@ -20,6 +20,7 @@ from tf_nli.files import exit_on_termination
 __all__ = ["main"]
 
 COMMANDS = (
+    "report",
     "themes",
     "query",
     "predict",

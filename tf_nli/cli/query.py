@@ -77,6 +77,7 @@ def run(args: argparse.Namespace) -> None:
     from tf_nli.analysis.drawing import check_count
     from tf_nli.analysis.groups import group_rows
     from tf_nli.analysis.ratings import read_ratings
+    from tf_nli.analysis.themes.files import stated_kinds
     from tf_nli.questions.files import gather_queries
     from tf_nli.questions.labels import as_labels
     from tf_nli.questions.overwriting import check_replaceable
@@ -109,7 +110,8 @@ def run(args: argparse.Namespace) -> None:
     from tf_nli import api
 
     corpus = api.load(args.model).index(reviews.table, index=args.index, **reviews.named())
-    answers, title = corpus.query(queries, args.combine, labels), reviews.table.source
+    kinds, title = stated_kinds(list(map(Path, args.queries))), reviews.table.source
+    answers = corpus.query(queries, args.combine, labels, kinds=kinds)
     for path in written:
         cells = {
             "excel_csv": args.excel_csv and outputs.format_of(path) == "csv",

@@ -1,6 +1,7 @@
 """What a corpus said to some queries."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,14 +9,15 @@ import numpy as np
 import pandas as pd
 
 from tf_nli.analysis import checks
-from tf_nli.analysis.details import details
+from tf_nli.analysis.details import Details, details
 from tf_nli.analysis.drawing import check_count
 from tf_nli.analysis.groups import By, group_months, group_rows
 from tf_nli.analysis.query_rows import QueryRows
 from tf_nli.analysis.quotes import quoted_places
 from tf_nli.analysis.ratings import RatingsLike, read_ratings
 from tf_nli.analysis.summarizing import Columns, summarize
-from tf_nli.analysis.summary import Summary
+from tf_nli.analysis.summary import Kind, Summary
+from tf_nli.analysis.themes.kinds import classify_queries, with_kinds
 from tf_nli.classes import CLASSES
 from tf_nli.errors import UserError
 from tf_nli.interfaces import Floats
@@ -54,7 +56,10 @@ class Answers:
         answers: Mapping[str, Answer],
         combine: str = "mean",
         privacy: Privacy = PUBLIC,
+        text: Sequence[str] = (),
+        kinds: Mapping[str, Kind] | None = None,
     ) -> None:
+        self._text, self._kinds = tuple(text), dict(kinds or {})
         self._reviews = reviews
         self._layout, self._scorer = layout, scorer
         self._answers = answers
@@ -172,7 +177,12 @@ class Answers:
             months if date is None else group_months(self._reviews, date, date_order),
             None if rating is None else read_ratings(self._reviews, rating),
         )
-        return summarize(list(self._queries.values()), columns, title, file_rows, quotes)
+        summary = summarize(list(self._queries.values()), columns, title, file_rows, quotes)
+        return with_kinds(replace(summary, text=self._text), self._kinds)
+
+    def details(self, by: By = None) -> Details:
+        """The rows behind a summary, as a workbook lists them."""
+        return details(self._reviews, list(self._queries.values()), group_rows(self._reviews, by))
 
     def summary(
         self, by: By = None, *, date_order: str | None = None, rating: RatingsLike | None = None
@@ -222,12 +232,13 @@ class Answers:
             file_rows=file_rows,
         )
         if outputs.format_of(path) == "xlsx":
-            rows = details(self._reviews, list(self._queries.values()), groups)
-            workbook.write(summary, rows, path, words, self.privacy)
+            workbook.write(summary, self.details(groups), path, words, self.privacy)
         else:
             from tf_nli.reports import html  # Spares every other run the import of Jinja.
 
-            html.write(summary, path, words, self.privacy)
+            asked = {name: answer.query for name, answer in self._answers.items()}
+            kinds = classify_queries(self._scorer, asked, self._kinds)
+            html.write(with_kinds(summary, kinds), path, words, self.privacy)
 
     def save_summary(
         self,

@@ -1,6 +1,6 @@
 """Reviews that are encoded once and then answer any number of questions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,13 +9,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tf_nli.analysis.groups import By
+from tf_nli.analysis.ratings import RatingsLike
+from tf_nli.analysis.report_columns import Off, find_columns
 from tf_nli.analysis.themes.bank import Kind
 from tf_nli.analysis.themes.files import stated_kinds
 from tf_nli.analysis.themes.finding import find_themes
 from tf_nli.analysis.themes.kinds import classify_queries
+from tf_nli.analysis.themes.language import main_language
 from tf_nli.analysis.themes.result import Themes
 from tf_nli.classes import ENTAILMENT
 from tf_nli.corpus.answers import Answers
+from tf_nli.corpus.report import CHECKS, THEMES, Report, ReportPlan
 from tf_nli.errors import UserError
 from tf_nli.index import spans
 from tf_nli.index.sources import VectorSource
@@ -66,6 +71,7 @@ class Corpus:
         index: str | Path | VectorSource | None = None,
     ) -> None:
         table, roles = _as_table(reviews, text, praise, complaint)
+        self._table, self._text = table, list(roles)
         self._frame, self._privacy = table.frame, table.privacy
         source = index if isinstance(index, VectorSource) else Index(model, index)
         self._layout = Layout(
@@ -92,11 +98,18 @@ class Corpus:
         """How many of them were not in the index yet."""
         return self._scorer.vectors.encoded
 
+    @property
+    def language(self) -> str:
+        """Of a report: "it" for reviews that are mostly in Italian, and otherwise "en"."""
+        return main_language(self._layout.passages.tolist())
+
     def query(
         self,
         queries: QueriesLike | Path,
         combine: Combine = "mean",
         labels: LabelsLike = None,
+        *,
+        kinds: Mapping[str, Kind] | None = None,
     ) -> Answers:
         """Which reviews entail each query, contradict it, or are silent.
 
@@ -109,6 +122,7 @@ class Corpus:
                 wording: any entailment wins, or else the majority.
             labels: Your own answers, which sharpen their queries: {name: {text: True or False}},
                 a file or DataFrame with the columns query, text and match, or a list of those.
+            kinds: Under which heading the page lists a query. By default as `kinds` says.
         """
         check_combine(combine)
         asked = load_queries(queries)
@@ -118,7 +132,39 @@ class Corpus:
                 given = answered.get(name, {})
                 found[name] = answer_rows(self._layout, self._scorer, query, given, combine)
                 bar.update()
-        return Answers(self._frame, self._layout, self._scorer, found, combine, self._privacy)
+        text, kinds = list(map(str, self._text)), {**stated_kinds(queries), **(kinds or {})}
+        return Answers(
+            self._frame, self._layout, self._scorer, found, combine, self._privacy, text, kinds
+        )
+
+    def report(
+        self,
+        path: str | Path = "report.html",
+        queries: QueriesLike | Path | None = None,
+        labels: LabelsLike = None,
+        *,
+        by: By | Off = None,
+        date: By | Off = None,
+        rating: RatingsLike | Off | None = None,
+        date_order: str | None = None,
+        language: str | None = None,
+        title: str = "",
+        count: int = THEMES,
+        ask: int = CHECKS,
+    ) -> Report:
+        """Writes the page, and beside it the themes and a sheet of reviews to check.
+
+        Edit the themes or answer in the sheet, and call it again.
+
+        Args:
+            queries: In place of the `count` themes that would be found.
+            by, date, rating: Columns, each of which is found if None and left out if False.
+            language: "it" or "en". By default as in `themes`.
+            ask: How many reviews the sheet has for each theme.
+        """
+        plan = ReportPlan([path], queries, labels, count, ask)
+        columns = find_columns(self._table, self._text, by, date, rating, date_order)
+        return plan.write(self, columns, language, title)
 
     def themes(
         self,

@@ -3,6 +3,7 @@
 import sys
 import textwrap
 
+from tf_nli.analysis.highlights import highlights
 from tf_nli.analysis.summary import QuerySummary, Quote, Summary
 from tf_nli.classes import CLASSES
 from tf_nli.reports.words import Words, marked
@@ -46,6 +47,16 @@ def describe(summary: Summary, words: Words) -> str:
             lines += ["", *_table(summary, query, words)]
     for note in words.footnotes(summary):
         lines += ["", _wrapped(note, "")]
+    return "\n".join(lines)
+
+
+def overview(summary: Summary, words: Words) -> str:
+    """A line for each query, under its kind."""
+    lines = [clip(line, 2 * WIDTH) for line in (words.title(summary), *words.base(summary)) if line]
+    width = max(len(clip(query.name, 60)) for query in summary.queries)
+    for kind, queries in highlights(summary).ranked.items():
+        lines += ["", words.kind_name(kind)]
+        lines += [f"  {clip(q.name, 60):<{width}}  {words.headline(q)}" for q in queries]
     return "\n".join(lines)
 
 

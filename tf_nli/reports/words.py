@@ -2,8 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from typing import get_args
 
-from tf_nli.analysis.summary import Checks, Estimate, Group, QuerySummary, RatingEffect, Summary
+from tf_nli.analysis.summary import (
+    Checks,
+    Estimate,
+    Group,
+    Kind,
+    QuerySummary,
+    RatingEffect,
+    Summary,
+)
 from tf_nli.errors import UserError
 
 
@@ -54,6 +63,17 @@ class Words:
         "--ask checks.xlsx --ask-count 48, put yes or no under 'match', and give that file to "
         "--labels."
     )
+    check_in_sheet: str = (
+        "To check a share, put yes or no under 'match' in {}, save it, and make the report again."
+    )
+    check_without_sheet: str = (
+        "To check a share, make the report with --ask-count 24, and answer in the sheet beside it."
+    )
+    kind: str = "Kind"
+    kinds: tuple[str, str, str, str] = ("Complaint", "Praise", "Request", "Other")
+    month: str = "Month"
+    months: str = "Months"
+    uncovered: str = "Reviews under no theme: {} (unchecked)."
     only_noes: str = (
         "No answer is a yes yet, so the other reviews keep their labels. Look for a match with "
         "--ask-containing WORD, or reword the question."
@@ -160,6 +180,9 @@ class Words:
             text = f"{self.fraction(share.value)} ({ends})"
         return f"{text} {getattr(self, group.standing)}" if group.standing else text
 
+    def kind_name(self, kind: Kind) -> str:
+        return self.kinds[get_args(Kind).index(kind)]
+
     def group(self, key: tuple[str, ...]) -> str:
         return ", ".join(value or self.blank for value in key)
 
@@ -215,6 +238,19 @@ LANGUAGES = {
             "vero. Per verificarla, ripeti il comando con --ask verifiche.xlsx --ask-count 48, "
             "scrivi sì o no sotto 'match' e passa quel file a --labels."
         ),
+        check_in_sheet=(
+            "Per verificare una percentuale, scrivi sì o no sotto 'match' in {}, salva e rigenera "
+            "il report."
+        ),
+        check_without_sheet=(
+            "Per verificare una percentuale, genera il report con --ask-count 24 e rispondi nel "
+            "foglio che lo accompagna."
+        ),
+        kind="Tipo",
+        kinds=("Lamentela", "Elogio", "Richiesta", "Altro"),
+        month="Mese",
+        months="Mesi",
+        uncovered="Recensioni senza alcun tema: {} (dato non verificato).",
         only_noes=(
             "Nessuna risposta è ancora un sì, quindi le altre recensioni restano come sono. Cerca "
             "un esempio con --ask-containing PAROLA, o riformula la domanda."

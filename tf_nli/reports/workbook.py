@@ -1,5 +1,6 @@
 """The workbook for people: a summary, the reviews with a word a query, and the passages."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +23,20 @@ def write(
 ) -> None:
     totals = _figures(summary, False, words)
     totals.insert(1, words.wordings, [" | ".join(query.wordings) for query in summary.queries])
+    if any(query.kind != "other" for query in summary.queries):
+        totals[words.kind] = [words.kind_name(query.kind) for query in summary.queries]
     sheets = {words.summary: totals}
     if summary.by:
         sheets[words.breakdown] = _figures(summary, True, words)
+    if summary.date and summary.by != (summary.date,):
+        monthly = tuple(replace(query, groups=query.months) for query in summary.queries)
+        by_month = replace(summary, queries=monthly, by=(words.month,))
+        sheets[words.months] = _figures(by_month, True, words)
     sheets[words.reviews] = _reviews(details, words)
     sheets[words.passages] = _passages(details, summary.by, words)
     notes = [words.title(summary), *words.base(summary), *words.footnotes(summary), words.caveat]
+    if summary.uncovered is not None and len(summary.queries) > 1:
+        notes.append(words.uncovered.format(words.percent(summary.uncovered)))
     sheets[words.notes] = pd.DataFrame({words.notes: [note for note in notes if note]})
     # Percentages go by column name on every sheet, so a user's namesake column must not match.
     percent = [words.confidence, *(v for k, v in _headings(words).items() if "share" in k)]

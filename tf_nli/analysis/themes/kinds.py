@@ -1,11 +1,13 @@
 """Whether a statement is a complaint, praise, a request or something else."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from tf_nli.analysis.summary import QuerySummary, Summary
 from tf_nli.analysis.themes import bank
 from tf_nli.analysis.themes.bank import Kind
 from tf_nli.analysis.themes.language import main_language
@@ -28,6 +30,18 @@ def classify_queries(scorer: Scorer, queries: Queries, stated: dict[str, Kind]) 
     wordings = [wording for query in queries.values() for wording in _affirmed(query)]
     classifier = KindClassifier(scorer, main_language(wordings))
     return {name: stated.get(name) or classifier.kind(query) for name, query in queries.items()}
+
+
+def with_kinds(summary: Summary, kinds: Mapping[str, Kind]) -> Summary:
+    """Also marks the bare verdicts among the queries that have a kind."""
+
+    def marked(query: QuerySummary) -> QuerySummary:
+        if query.name not in kinds:
+            return query
+        bare = {s.text for code in bank.LANGUAGES for s in bank.statements(code) if s.bare}
+        return replace(query, kind=kinds[query.name], bare=not bare.isdisjoint(query.wordings[:1]))
+
+    return replace(summary, queries=tuple(map(marked, summary.queries)))
 
 
 class KindClassifier:

@@ -36,13 +36,9 @@ on_rating: on the average rating
 legend: Each bar is a share of the {}. A review can count under several themes.
 legend_unchecked: "* Unchecked: the model's count."
 legend_checked: The thin line is the 95% range.
-uncovered: "Reviews under no theme: {} (unchecked)."
 
 details: Theme by theme
-complaint: Complaint
-praise: Praise
-request: Request
-other: Theme
+theme: Theme
 between: between {} and {}
 counted: The model counts {} of {}.
 checks: ["Corrected with {} check.", "Corrected with {} checks."]
@@ -57,7 +53,6 @@ rated: rated {}/{}
 of: of {}
 by_month: Month by month
 steady: No clear change
-month: Month
 hollow: A hollow point is a month with fewer than 20 reviews.
 figures: All the figures
 opposite: ["{} review says the opposite (unchecked)", "{} reviews say the opposite (unchecked)"]

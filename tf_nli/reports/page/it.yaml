@@ -37,13 +37,9 @@ on_rating: sul voto medio
 legend: Ogni barra è una percentuale su {}. Una recensione può contare in più temi.
 legend_unchecked: "* Non verificata: è il conteggio del modello."
 legend_checked: La linea sottile è l'intervallo al 95%.
-uncovered: "Recensioni senza alcun tema: {} (non verificata)."
 
 details: Tema per tema
-complaint: Lamentela
-praise: Elogio
-request: Richiesta
-other: Tema
+theme: Tema
 between: tra {} e {}
 counted: Il modello ne conta {} su {}.
 checks: ["Corretta con {} verifica.", "Corretta con {} verifiche."]
@@ -58,7 +54,6 @@ rated: voto {}/{}
 of: su {}
 by_month: Mese per mese
 steady: Nessuna variazione netta
-month: Mese
 hollow: Un punto vuoto è un mese con meno di 20 recensioni.
 figures: Tutti i numeri
 opposite: ["{} recensione dice il contrario (dato non verificato)",
