@@ -1,5 +1,6 @@
 """From a file's passages to its themes: sample, propose, select, and count."""
 
+from functools import partial
 from numbers import Integral
 
 import numpy as np
@@ -52,8 +53,8 @@ def find_themes(
     classifier = KindClassifier(scorer, language)
     themes, covered = [], np.zeros(len(layout.rows), bool)
     for name, query in (given | found).items():
-        answer = answer_rows(layout, scorer, query, {}, "mean")
-        answers = QueryRows(name, layout, scorer.vectors.__getitem__, answer, ~hidden[layout.rows])
+        ask, shown = partial(answer_rows, layout, scorer, query, {}, "mean"), ~hidden[layout.rows]
+        answers = QueryRows(name, layout, scorer.vectors.__getitem__, ask(), ask, shown)
         entails = answers.codes == ENTAILMENT
         if entails.any() or name in given:
             kind, reviews = kinds.get(name) or classifier.kind(query), int(entails.sum())
