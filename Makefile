@@ -8,7 +8,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test lint wheel-check
 
 demo: $(VENV)/installed
-	$(BIN)/tf-nli query tf_nli/examples/recensioni.csv --queries tf_nli/examples/domande.yaml
+	$(BIN)/tf-nli report tf_nli/examples/reviews.csv -o report.html
 
 test: $(VENV)/installed
 	$(BIN)/pytest -n 2 --dist loadfile

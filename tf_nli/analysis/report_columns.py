@@ -26,7 +26,7 @@ _RATING = re.compile(
     r"|csat|overall|satisf\w+|soddisf\w+|recommend\w*|consiglier\w+|raccomand\w+)\b"
 )
 # A hotel's own stars, a count of ratings or another model's score is not the writer's verdict.
-_OTHER_NUMBER = re.compile(
+_NOT_RATING = re.compile(
     r"\b(count|number|num|numero|avg|average|mean|medi[ao]|helpful\w*|util\w+|sentiment|confidence"
     r"|effort|categor\w+|class\w*|id)\b|\b(hotel|albergo|struttura) (stars?|stelle)\b"
     r"|\bstelle (hotel|albergo|struttura)\b"
@@ -72,13 +72,9 @@ def find_rating_column(table: Table, text: Collection[Any] = ()) -> Any:
     found = {}
     for label, name, cells in _samples(table, text):
         rated = [cell for cell in cells if 0 <= read_rating(cell)[0] <= 10]
-        named = _RATING.search(name) and not _OTHER_NUMBER.search(name)
-        starred = not _OTHER_NUMBER.search(name) and all(
-            re.search("[★⭐]|st[ae]", c) for c in rated
-        )
-        # Ones and noughts are yes and no.
-        scale = any(read_rating(cell)[0] > 1 for cell in rated)
-        if (named or starred) and scale and len(rated) >= READABLE * len(cells):
+        said = _RATING.search(name) or all(re.search("[★⭐]|st[ae]", cell) for cell in rated)
+        scale = any(read_rating(cell)[0] > 1 for cell in rated)  # Ones and noughts are yes and no.
+        if said and scale and len(rated) >= READABLE * len(cells) and not _NOT_RATING.search(name):
             found[label] = set(name.split())
     overall = [label for label in found if found[label] <= _WHOLE] or list(found)
     if len(overall) > 1:
@@ -103,12 +99,10 @@ def _found_months(table: Table, date_order: str | None) -> Groups | None:
     if (label := find_date_column(table)) is None:
         return None
     try:
-        months = group_months(table, label, date_order)
+        return group_months(table, label, date_order)
     except UserError as error:
         log.warning("the report has no trends: %s", error)
         return None
-    log.info("Taking the dates from %s; --date chooses", listing([label]))
-    return months
 
 
 def _samples(table: Table, text: Collection[Any]) -> Iterator[tuple[Any, str, list[str]]]:

@@ -27,16 +27,15 @@ class Companions:
             return True
         return False
 
-    def sheets(self) -> list[Path]:
-        """In the order of their rounds, so that a later answer overrules an earlier one."""
-        name = re.compile(rf"{re.escape(self._checks)}(?:-(\d+))?\.xlsx")
-        found = map(name.fullmatch, (file.name for file in self._folder.glob("*.xlsx")))
-        rounds = sorted((int(match[1] or 1), match[0]) for match in found if match)
-        return [self._folder / file for _, file in rounds]
+    def round_of(self, file: Path) -> int:
+        """From 1 for a name that a sheet of checks would have, and otherwise 0."""
+        match = re.fullmatch(rf"{re.escape(self._checks)}(?:-(\d+))?\.xlsx", file.name)
+        return int(match[1] or 1) if match else 0
 
     def answered_sheets(self, names: Collection[str] | None = None) -> list[Path]:
-        """Those with an answer, for one of the queries `names` if they are given."""
-        return [sheet for sheet in self.sheets() if _has_answers(sheet, names)]
+        """Those with an answer, for one of the queries `names` if given. The latest is last."""
+        sheets = sorted(filter(self.round_of, self._folder.glob("*.xlsx")), key=self.round_of)
+        return [sheet for sheet in sheets if _has_answers(sheet, names)]
 
     def free_sheet(self) -> Path:
         """The first that is not there, or that nobody has written in."""

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tf_nli.analysis.drawing import check_count
 from tf_nli.analysis.summarizing import Columns
@@ -15,7 +15,7 @@ from tf_nli.corpus.answers import Answers
 from tf_nli.corpus.companions import Companions
 from tf_nli.errors import UserError
 from tf_nli.questions.files import load_queries
-from tf_nli.questions.labels import LabelsLike, as_labels
+from tf_nli.questions.labels import LabelsLike, as_labels, as_table, label_sources
 from tf_nli.questions.queries import Queries, QueriesLike
 from tf_nli.reports import outputs, workbook
 from tf_nli.reports.words import words_for
@@ -65,9 +65,9 @@ class ReportPlan:
         check_count(ask)
         self._paths, self._count, self._ask = paths, count, ask
         self._beside = beside = Companions(paths[0])
-        self._given: list[Any] = [] if labels is None else [labels]
-        if isinstance(labels, list | tuple):
-            self._given = list(labels)
+        if taken := [path for path in paths if beside.round_of(Path(path))]:
+            raise UserError(f"{taken[0]} is the name of a sheet of checks; choose another")
+        self._given = list(label_sources(labels))
         self._themes_file: Path | None = None
         if queries is None and (beside.themes_edited() or self._checks_themes()):
             log.info("Using the themes in %s; delete it to find them anew", beside.themes)
@@ -75,6 +75,8 @@ class ReportPlan:
         self._queries = None if queries is None else load_queries(queries)
         self._kinds = stated_kinds(queries)
         self._labels = self._answers(self._queries) if self._queries else None
+        for source in () if self._queries else self._given:
+            as_table(source)  # Its queries are not known yet, but it can be missing.
 
     def write(
         self,

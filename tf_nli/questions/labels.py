@@ -57,7 +57,7 @@ def as_labels(sources: LabelsLike, names: Collection[str]) -> Labels:
     found: dict[str, dict[str, Row]] = defaultdict(dict)
     blank: dict[str, set[str]] = defaultdict(set)
     changed = 0
-    for source in _several(sources):
+    for source in label_sources(sources):
         table = as_table(source)
         rows = list(read_rows(table, names))
         if all(row.match is None for row in rows) and not isinstance(source, Mapping):
@@ -103,7 +103,7 @@ def _answered(name: str, rows: Collection[Row], skipped: int) -> Answered:
     return Answered({row.text: bool(row.match) for row in rows}, {r.text: r.draw for r in drawn})
 
 
-def _several(sources: LabelsLike) -> Iterable[Any]:
+def label_sources(sources: LabelsLike) -> Iterable[Any]:
     return () if sources is None else sources if isinstance(sources, list | tuple) else [sources]
 
 
