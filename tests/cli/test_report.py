@@ -24,7 +24,7 @@ REVIEWS = pd.DataFrame(
         "hotel": ["Sole", "Luna"] * 45,
     }
 )
-read_sheet = partial(pd.read_excel, engine="calamine")
+read_sheet = partial(pd.read_excel, engine="openpyxl")
 
 
 @pytest.fixture(autouse=True)
