@@ -12,7 +12,8 @@ import safetensors
 from tf_nli.encoders.checkpoint import Architecture, Checkpoint
 from tf_nli.encoders.download import WEIGHTS, checksum, fetch
 from tf_nli.encoders.source import Source
-from tf_nli.encoders.tokenizers import Ids, Tokenizer
+from tf_nli.encoders.tokenizers import Tokenizer
+from tf_nli.encoders.word_table import WordTable
 from tf_nli.interfaces import Floats
 from tf_nli.settings import configure, require
 
@@ -81,6 +82,7 @@ class Pretrained:
         except safetensors.SafetensorError as error:
             self.checkpoint.refuse(f"{path} is damaged ({error}); delete it and fetch it again")
         self._names = self._find(kept)
+        self.words = WordTable(path, self._names[WORDS], self._file.get_slice(self._names[WORDS]))
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
@@ -108,10 +110,3 @@ class Pretrained:
                 if ours == "embedding/segment":
                     value = value[0]
                 yield ours, value.T if ours.endswith("kernel") else value
-
-    def words(self, ids: Ids) -> Floats:
-        """The word vectors of an array of ids. No other rows of the table are read."""
-        table = self._file.get_slice(self._names[WORDS])
-        distinct, places = np.unique(ids, return_inverse=True)
-        rows = np.concatenate([table[i : i + 1] for i in distinct.tolist()], dtype=np.float32)
-        return rows[places.reshape(ids.shape)]

@@ -101,7 +101,8 @@ class Tokenizer(ABC):
         return self._closed(joined), tf.cast(tf.gather(spans, order), tf.int32)
 
     def too_long(self, texts: Sequence[str]) -> NDArray[np.bool_]:
-        return np.array([len(ids) > self.limit - 2 for ids in self._safe(texts)], bool)
+        parts = (texts[start : start + 4096] for start in range(0, len(texts), 4096))  # For memory.
+        return np.array([len(ids) > self.limit - 2 for p in parts for ids in self._safe(p)], bool)
 
     def _safe(self, texts: Sequence[str]) -> list[list[int]]:
         # A lone surrogate, which JSON can hold, is not valid UTF-8.
