@@ -1,7 +1,5 @@
-import pytest
-
-from tests.summaries import effect, group, months, query, summary
-from tf_nli.analysis.highlights import Stretch, halves, highlights
+from tests.summaries import effect, months, query, summary
+from tf_nli.analysis.highlights import highlights
 
 
 def test_each_kind_is_ranked_by_its_share():
@@ -44,10 +42,3 @@ def test_rising_complaints_come_first_and_the_steepest_of_them():
         )
     )
     assert [q.name for q in found.rising] == ["fast", "slow", "praise"]
-
-
-def test_halves_are_equal_in_reviews_and_skip_an_empty_month():
-    sizes = {"2024-11": (0, 0), "2024-12": (4, 4), "2025-01": (6, 96), "2025-02": (30, 100)}
-    before, after = halves(query("a", 40, months=tuple(group(k, *v) for k, v in sizes.items())))
-    assert before == Stretch("2024-12", "2025-01", pytest.approx(0.1))
-    assert after == Stretch("2025-02", "2025-02", pytest.approx(0.3))

@@ -1,20 +1,10 @@
 """What a report leads with: the ranked themes, the costliest one, and those that are rising."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import get_args
 
-from tf_nli.analysis.summary import Group, Kind, QuerySummary, Summary
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """Consecutive months, as YYYY-MM, and a query's share over them."""
-
-    first: str
-    last: str
-    share: float
+from tf_nli.analysis.periods import halves
+from tf_nli.analysis.summary import Kind, QuerySummary, Summary
 
 
 @dataclass(frozen=True)
@@ -42,8 +32,8 @@ def highlights(summary: Summary) -> Highlights:
         return min((q for q in found if q.kind in kinds), key=lambda q: q.bare, default=None)
 
     def urgency(query: QuerySummary) -> tuple[bool, bool, float]:
-        before, after = halves(query)
-        return query.bare, query.kind != "complaint", before.share - after.share
+        before, after = halves(query.months)
+        return query.bare, query.kind != "complaint", before.share.value - after.share.value
 
     return Highlights(
         {kind: queries for kind, queries in ranked.items() if queries},
@@ -53,17 +43,3 @@ def highlights(summary: Summary) -> Highlights:
         found[min(costs)[-1]] if costs else None,
         sorted((query for query in found if query.trend == "rising"), key=urgency),
     )
-
-
-def halves(query: QuerySummary) -> tuple[Stretch, Stretch]:
-    """The earlier and the later months of a query with a trend, as equal in reviews as can be."""
-    months = [month for month in query.months if month.counts.reviews]
-    *so_far, total = accumulate(month.counts.reviews for month in months)
-    cut = 1 + min(range(len(so_far)), key=lambda i: abs(2 * so_far[i] - total))
-    return _stretch(months[:cut]), _stretch(months[cut:])
-
-
-def _stretch(months: Sequence[Group]) -> Stretch:
-    agree = sum(month.counts.share.value * month.counts.reviews for month in months)
-    reviews = sum(month.counts.reviews for month in months)
-    return Stretch(months[0].key[0], months[-1].key[0], agree / reviews)

@@ -6,7 +6,8 @@ import yaml
 from markupsafe import Markup
 
 from tf_nli.analysis.comparisons import FEWEST_MONTHS, SMALLEST_GROUP
-from tf_nli.analysis.highlights import halves, highlights
+from tf_nli.analysis.highlights import highlights
+from tf_nli.analysis.periods import course, halves, month_number
 from tf_nli.analysis.summary import Estimate, Kind, QuerySummary, Quote, Summary
 from tf_nli.reports import charts
 from tf_nli.reports.words import Words
@@ -24,7 +25,9 @@ class Page:
         self._phrases = yaml.safe_load(source.read_text("utf-8"))
         self.top = highlights(summary)
         self.anchors = {query.name: f"q{i}" for i, query in enumerate(summary.queries, 1)}
-        self.months = [month.key[0] for month in summary.queries[0].months if month.counts.reviews]
+        self.months = [
+            month_number(m.key[0]) for m in summary.queries[0].months if m.counts.reviews
+        ]
         self.trend_tested = len(self.months) >= FEWEST_MONTHS
         self.unchecked = sum(not query.checks for query in summary.queries)
         self.out_of = summary.rating.top if summary.rating else 0
@@ -49,19 +52,19 @@ class Page:
         return self.words.decimal(value, "+z.2f").replace("-", "−")
 
     def month(self, key: str) -> str:
-        return f"{self.say('months').split()[int(key[5:]) - 1]} {key[:4]}"
+        return self._month(month_number(key))
 
-    def period(self, first: str, last: str) -> str:
-        start, end = self.month(first), self.month(last)
-        if first[:4] != last[:4]:
+    def period(self, first: int, last: int) -> str:
+        start, end = self._month(first), self._month(last)
+        if first // 12 != last // 12:
             return f"{start} – {end}"
         return end if first == last else f"{start[:-5]}–{end}"
 
     def change(self, query: QuerySummary) -> str:
-        return " → ".join(self.words.percent(half.share) for half in halves(query))
+        return " → ".join(self.words.percent(half.share.value) for half in halves(query.months))
 
     def compared(self, query: QuerySummary) -> str:
-        return self.say("compared", *(self.period(half.first, half.last) for half in halves(query)))
+        return self.say("compared", *(self.period(h.first, h.last) for h in halves(query.months)))
 
     def flag(self, direction: str | None) -> str:
         return f"{ARROWS[direction]} {getattr(self.words, direction)}" if direction else ""
@@ -127,24 +130,21 @@ class Page:
         return charts.bars(rows, charts.COLOURS[query.kind], title)
 
     def months_chart(self, query: QuerySummary) -> Markup | None:
-        points = [
-            charts.Point(
-                12 * int(month.key[0][:4]) + int(month.key[0][5:]) - 1,
-                month.counts.share,
-                month.counts.reviews >= SMALLEST_GROUP,
-            )
-            for month in query.months
-            if month.counts.reviews
-        ]
-        if len(points) < 2:
+        length, periods = course(query.months)
+        if len(periods) < 2:
             return None
-        return charts.line(
-            points,
-            charts.COLOURS[query.kind],
-            self.say("by_month"),
-            lambda position: self.month(f"{position // 12}-{position % 12 + 1}"),
-            self.words.percent,
-        )
+
+        def name(position: int) -> str:
+            if length == 3:
+                return self.say("quarter", position % 4 + 1, str(position // 4))
+            return self._month(position) if length == 1 else str(position)
+
+        points = [
+            charts.Point(period.first // length, period.share, period.reviews >= SMALLEST_GROUP)
+            for period in periods
+        ]
+        colour, title = charts.COLOURS[query.kind], self.say("over_time")
+        return charts.line(points, colour, title, name, self.words.percent)
 
     def columns(self) -> str:
         summary = self.summary
@@ -156,6 +156,9 @@ class Page:
         }
         parts = [self.say(role, "”, “".join(names)) for role, names in taken.items() if names]
         return self.say("columns", "; ".join(parts)) if parts else ""
+
+    def _month(self, number: int) -> str:
+        return f"{self.say('months').split()[number % 12]} {number // 12}"
 
     def _marked(self, share: Estimate) -> str:
         return self.share(share) + "*" * (share.low is None)

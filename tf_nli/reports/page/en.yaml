@@ -51,9 +51,10 @@ in_their_words: In their words
 no_quotes: No review to quote.
 rated: rated {}/{}
 of: of {}
-by_month: Month by month
+over_time: Over time
+quarter: Q{} {}
 steady: No clear change
-hollow: A hollow point is a month with fewer than 20 reviews.
+hollow: A hollow point is a period with fewer than 20 reviews.
 figures: All the figures
 opposite: ["{} review says the opposite (unchecked)", "{} reviews say the opposite (unchecked)"]
 

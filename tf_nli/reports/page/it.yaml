@@ -52,9 +52,10 @@ in_their_words: Con le loro parole
 no_quotes: Nessuna recensione da citare.
 rated: voto {}/{}
 of: su {}
-by_month: Mese per mese
+over_time: Nel tempo
+quarter: "{}° trim. {}"
 steady: Nessuna variazione netta
-hollow: Un punto vuoto è un mese con meno di 20 recensioni.
+hollow: Un punto vuoto è un periodo con meno di 20 recensioni.
 figures: Tutti i numeri
 opposite: ["{} recensione dice il contrario (dato non verificato)",
   "{} recensioni dicono il contrario (dato non verificato)"]
