@@ -22,7 +22,9 @@ def names_file(value: object) -> bool:
 def as_paths(values: Any) -> list[Any]:
     """The files that `values` names, if it is a file's name or a list of nothing else."""
     several = values if isinstance(values, list | tuple) else [values]
-    existing = isinstance(values, str) and os.path.isfile(values)  # noqa: PTH113
+    # A Beam job's output folder is known by its file _JOB.
+    names = (values, f"{values}/_JOB") if isinstance(values, str) else ()
+    existing = any(map(os.path.isfile, names))
     return list(several) if existing or all(map(names_file, several)) else []
 
 

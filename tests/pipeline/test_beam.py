@@ -185,7 +185,7 @@ def test_an_option_for_the_job_server_is_passed_on():
 def test_the_output_is_summarised_with_no_review_encoded_again(reviews, beam, tiny_model, tmp_path):
     beam(*QUERIES, "--index", f"{tmp_path}/index")
     model = tf_nli.load(tiny_model)
-    corpus = model.index(tmp_path / "out", index=tmp_path / "index")
+    corpus = model.index(f"{tmp_path}/out", index=tmp_path / "index")
     assert (len(corpus), corpus.encoded) == (len(reviews), 0)
     answers = corpus.query(QUERIES[1::2])
     assert list(answers.reviews) == pq.read_table(tmp_path / "out").column_names

@@ -144,6 +144,7 @@ def test_a_name_cannot_come_from_two_sources(read, tmp_path):
         ("a: [Costa 3,50 euro]", "comma", 1),
         ("a:\n  all: [È caro, però buono]", "comma", 2),
         ("a:\n  contains: google, nest", "word-list", 2),
+        ("a:\n\t- x", "tab", 2),
         ("a: !urgente Il letto è rotto", "symbol", 1),
         ("a: &Co non risponde", "symbol", 1),
         ("a:\n  not: x\n  not: y", "twice", 3),
@@ -187,7 +188,7 @@ def test_long_wordings_that_the_last_release_wrapped_are_read(read):
 
 
 def test_a_table_s_names_ignore_case(read):
-    assert read("name,wording\nletto,x\nLETTO ,y\nall,x\nall,y", "q.csv") == {
+    assert read("name,wording\nletto,x\nLETTO. ,y\nall,x\nall,y", "q.csv") == {
         "letto": ("x", "y"),
         "all": ("x", "y"),
     }

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -119,7 +120,7 @@ def _entries(path: str | Path) -> Iterable[Entry]:
 
 
 def _from_table(table: Table) -> Iterator[Entry]:
-    """A row a wording. Rows that share a name, in any case, are one query."""
+    """A row a wording. Rows that share a name, but for case or a full stop, are one query."""
     columns = {str(column).strip().casefold(): column for column in table.frame.columns}
     wording = next((key for key in _WORDING_COLUMNS if key in columns), None)
     if wording is None:
@@ -134,7 +135,8 @@ def _from_table(table: Table) -> Iterator[Entry]:
     rows = zip(table.texts(columns[named]), table.texts(columns[wording]), strict=True)
     for row, (name, text) in enumerate(rows):
         if key := tidy(name) or tidy(text):
-            groups.setdefault(key.casefold(), (row, key, []))[2].append(tidy(text))
+            folded = unicodedata.normalize("NFKC", key).casefold().rstrip(".: ")
+            groups.setdefault(folded, (row, key, []))[2].append(tidy(text))
     return ((table.where(row), name, tuple(texts)) for row, name, texts in groups.values())
 
 

@@ -34,6 +34,7 @@ _PROBLEMS = {
     "symbol": "'{text}' would be left out of the wording; put the wording in quotes",
     "twice": "'{text}' is given twice; list the parts under 'all:' or 'any:', each after '- '",
     "too-deep": f"nested too deeply; use at most {MAX_DEPTH} levels of all, any and not",
+    "tab": "YAML takes no tab here; use spaces",
     "shape": f"expected names and wordings; {_SHAPE}",
     "syntax": f"not YAML ({{text}}); {_SHAPE}",
 }
@@ -58,7 +59,8 @@ class _Reader:
             root = yaml.compose(self._text, yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
             mark = error.problem_mark
-            self._refuse("syntax", mark.line if mark else 0, str(error.problem))
+            kind = "tab" if "'\\t'" in str(error.problem) else "syntax"
+            self._refuse(kind, mark.line if mark else 0, str(error.problem))
         except yaml.reader.ReaderError as error:
             self._refuse("syntax", self._text.count("\n", 0, error.position), "control characters")
         if isinstance(root, yaml.MappingNode):

@@ -120,7 +120,7 @@ def _decide(
         verdicts,
     )
     shapes = Decision(tf.TensorSpec((None, 3)), tf.TensorSpec((None,), tf.int64))
-    return Decision(*tf.map_fn(decide, rows, None, PARTS_AT_ONCE, fn_output_signature=shapes))
+    return tf.map_fn(decide, rows, parallel_iterations=PARTS_AT_ONCE, fn_output_signature=shapes)
 
 
 def _joined(decisions: Sequence[Decision]) -> Decision:
