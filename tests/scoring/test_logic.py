@@ -86,3 +86,14 @@ def test_the_workbook_lists_each_part_s_passage(tmp_path):
     passages = pd.read_excel(tmp_path / "a.xlsx", 2, engine="openpyxl")
     listed = passages[passages.eq("q: cibo buono").any(axis=1)]
     assert listed.eq("Cibo buono.").any(axis=1).tolist() == [True, True]
+
+
+@pytest.mark.parametrize("query", [BOTH, {"not": "cibo buono"}, {"contains": "cibo"}])
+def test_a_combination_is_checked_like_any_query(query):
+    reviews = [f"{REVIEWS[n % 4]} Visita {n}." for n in range(200)]
+    sheet = ask(query, reviews).worth_asking(count=48)
+    sheet["match"] = (ask(query, reviews).labels() == "entailment")[sheet.index].to_numpy()
+    (row,) = ask(query, reviews, labels=sheet).summary().itertuples()
+    truth = 0.75 if "contains" in query else 0.5
+    assert row.checked == 48
+    assert row.share_low <= truth <= row.share_high

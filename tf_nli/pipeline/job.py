@@ -46,7 +46,8 @@ class Job:
         """Two jobs' shards in one folder would pass for one result, so only this job may go on."""
         inputs = [(f.path, f.size_in_bytes, f.last_updated_in_seconds) for f in files]
         weights = asdict(read_manifest(model_folder(self.model)))
-        digest = hashlib.sha256(json.dumps([asdict(self), inputs, weights]).encode()).hexdigest()
+        described = json.dumps([vars(self), inputs, weights], default=asdict)
+        digest = hashlib.sha256(described.encode()).hexdigest()
         claim = FileSystems.join(self.output, CLAIM)
         if FileSystems.exists(claim) and shards.read_bytes(claim).decode() == digest:
             return
