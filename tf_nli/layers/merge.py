@@ -33,4 +33,5 @@ class Merge(Layer):
         self.features, self.stack = tuple(features), stack
 
     def call(self, inputs: Sequence[Tensor]) -> Tensor:
-        return merge(keras.ops, self.features, *inputs, stack=self.stack)
+        u, v = inputs
+        return merge(keras.ops, self.features, u, v, self.stack)
