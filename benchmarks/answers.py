@@ -58,6 +58,7 @@ def updates(model: Any, absita: Absita, rows: int) -> None:
             given.append(answers.worth_asking(count=ROUND).assign(match=[0, 1] * (ROUND // 2)))
             started = time.perf_counter()
             answers = corpus.query("Ho pagato troppo", labels=given)
+            answers.summary()
             print(f"{ROUND * len(given)} answers: {time.perf_counter() - started:.2f} s")
 
 

@@ -93,7 +93,7 @@ def test_upload_ask_mark_reload_download(visitor, model, tmp_path, monkeypatch):
     page.locator("#wording input").fill("pulita camera")
     press(page, "Add")
     expect(page.locator("#title .chip")).to_have_count(2)
-    press(page, "Check the unsure ones")
+    press(page, "Check the share")
     page.locator(".review", has_text="linda").get_by_role("button", name="Yes").click()
     counts(page, 2, 1, 1)
 

@@ -85,3 +85,13 @@ def test_another_address_needs_a_password_or_a_flag(capsys, monkeypatch):
     monkeypatch.delenv("TF_NLI_PASSWORD", raising=False)
     assert main(["app", "--host", "0.0.0.0"]) == 2
     assert "--password" in capsys.readouterr().err
+
+
+def test_only_drawn_reviews_check_a_share_and_they_outlive_the_server(visit, model):
+    visit.mark(visit.reviews()[0][0]["id"], True)
+    assert "95% range" not in panels.cards(visit) and "unchecked" in panels.cards(visit)
+    visit.show("unsure")
+    for review in visit.reviews()[0][:3]:
+        visit.mark(review["id"], False)
+    kept = json.loads(json.dumps({"token": "a" * 32, **visit.snapshot()}))
+    assert "checks: 3" in panels.cards(ready(Visitors(model, None, None).find(kept, "en")[1]))

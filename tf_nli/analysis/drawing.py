@@ -1,7 +1,7 @@
-"""Drawing reviews to check: at random within strata of the score, and more densely near the top.
+"""Drawing reviews to check: at random within strata of the score.
 
-The draw goes by rank in the unsharpened scores, so it needs no calibration, and every round
-continues one sample.
+The draw is densest near the top, where rare matches are, and where the model is in doubt, which
+sharpens most. It goes by the unsharpened scores, so every round continues one sample.
 """
 
 import hashlib
@@ -18,8 +18,8 @@ from tf_nli.interfaces import Floats
 
 MOST = 1000
 STRATA = 16
-# A review's chance goes as (its rank + TOP) ** -STEEPNESS.
-STEEPNESS, TOP = 0.6, 5
+# Half the chances go as (rank + TOP) ** -STEEPNESS, and half as (p * (1 - p)) ** DOUBT.
+STEEPNESS, TOP, DOUBT = 0.6, 5, 3
 
 Doubles = NDArray[np.float64]
 
@@ -86,6 +86,10 @@ class Population:
         tied = np.bincount(tie, self.copies)
         self.ranks = ((np.cumsum(tied) - tied / 2) / size)[tie]
         chances = (self.ranks + TOP / size) ** -STEEPNESS
+        doubts = np.cosh(self.logits / 2) ** (-2 * DOUBT) + 1e-9
+        # A lone review in doubt can be drawn only once, so it must not take half the draw.
+        doubts = np.minimum(doubts * size / max(doubts @ self.copies, 1e-9), size / (4 * STRATA))
+        chances = chances * size / max(chances @ self.copies, 1e-9) + doubts
         self.densities = chances * size / max(chances @ self.copies, 1e-9)
 
     def order(self, seed: str) -> NDArray[np.intp]:

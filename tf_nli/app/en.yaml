@@ -26,9 +26,11 @@ add: Add
 by: Break down by
 nothing: (nothing)
 largest: The {} largest of {} groups. The Excel file has them all.
-unsure: Check the unsure ones
+unsure: Check the share
+how_to_check: Answer a few reviews under “Check the share”.
+counted_only: These are the model's counts, unchecked. The Excel file has each group's range once you have checked.
 answered: Your answers
-unsure_note: These are the ones it is least sure of. Each answer also improves the results for all the other reviews.
+unsure_note: These are drawn at random. Each answer narrows the share's range, and improves the results for all the other reviews.
 agrees: Does it agree?
 "yes": "Yes"
 "no": "No"

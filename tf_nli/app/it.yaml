@@ -26,9 +26,11 @@ add: Aggiungi
 by: Suddividi per
 nothing: (niente)
 largest: I {} gruppi più grandi su {}. Il file Excel li contiene tutti.
-unsure: Controlla le incerte
+unsure: Verifica la quota
+how_to_check: Rispondi ad alcune recensioni in “Verifica la quota”.
+counted_only: Sono i conteggi del modello, non verificati. Dopo la verifica, il file Excel ha l'intervallo di ogni gruppo.
 answered: Le tue risposte
-unsure_note: Sono quelle su cui ha più dubbi. Ogni risposta migliora anche i risultati di tutte le altre recensioni.
+unsure_note: Sono estratte a caso. Ogni risposta restringe l'intervallo della quota e migliora i risultati di tutte le altre recensioni.
 agrees: Conferma la frase?
 "yes": Sì
 "no": "No"

@@ -44,7 +44,7 @@ def status(visit: Visit) -> str:
 
 
 def cards(visit: Visit) -> str:
-    found = [(name, visit.corpus and _counts(visit, name)) for name in visit.questions]
+    found = [(name, visit.corpus and _summary(visit, name)) for name in visit.questions]
     return panel(visit.language, "cards", found, visit.selected)
 
 
@@ -63,7 +63,7 @@ def breakdown(visit: Visit) -> str:
 
 
 def reviews(visit: Visit) -> str:
-    (shown, total), counts = visit.reviews(), _counts(visit, visit.selected)
+    (shown, total), counts = visit.reviews(), _summary(visit, visit.selected).counts
     answered, first = len(visit.labels.get(visit.selected, {})), PAGE * visit.page
     return panel(visit.language, "reviews", visit.view, counts, answered, shown, first, total)
 
@@ -73,5 +73,5 @@ def pair(language: str, probabilities: Floats) -> str:
     return panel(language, "pair", shares, int(probabilities.argmax()))
 
 
-def _counts(visit: Visit, name: str) -> Any:
-    return visit.answers(name).summarize(quotes=0).queries[0].counts
+def _summary(visit: Visit, name: str) -> Any:
+    return visit.answers(name).summarize(quotes=0).queries[0]

@@ -18,7 +18,7 @@ from tf_nli.corpus import Answers, Corpus
 from tf_nli.errors import UserError
 from tf_nli.interfaces import VectorModel
 from tf_nli.questions.combinations import Statement
-from tf_nli.questions.labels import Labels, as_labels
+from tf_nli.questions.labels import Answered, Labels, as_labels
 from tf_nli.questions.queries import as_statements, tidy
 from tf_nli.tables import ReadOptions, Table, find_text_column, match_key
 from tf_nli.tables.reviews import read_review_table
@@ -42,10 +42,12 @@ class Visit:
         self.indexing: Indexing | None = None
         self.questions: dict[str, Statement] = {}
         self.labels: Labels = {}
+        self.draws: dict[str, dict[str, str]] = {}  # By question and `match_key`.
         self.selected, self.by, self.view, self.page = "", "", VIEWS[0], 0
         self._answers: dict[str, tuple[Any, Answers]] = {}
         self._groups: tuple[Any, Groups] | None = None
         self._unsure: list[int] = []
+        self._offered: dict[tuple[str, str], str] = {}
         self._shown: dict[str, tuple[str, str]] = {}
 
     @property
@@ -118,7 +120,7 @@ class Visit:
 
     def show(self, view: str, page: int = 0) -> None:
         if view in VIEWS:
-            self.view, self.page, self._unsure = view, max(page, 0), []
+            self.view, self.page, self._unsure, self._offered = view, max(page, 0), [], {}
 
     def mark(self, review: str, match: bool) -> None:
         """The same answer again takes it back."""
@@ -127,10 +129,17 @@ class Visit:
             given = self.labels.setdefault(name, {})
             if given.pop(text, None) != match:
                 given[text] = match
+            if (name, match_key(text)) in self._offered:
+                drawn = self._offered[name, match_key(text)]
+                self.draws.setdefault(name, {})[match_key(text)] = drawn
+
+    def _given(self, name: str) -> Answered:
+        given, draws = self.labels.get(name, {}), self.draws.get(name, {})
+        return Answered(given, {text: draws.get(match_key(text), "") for text in given})
 
     def answers(self, name: str) -> Answers:
         assert self.corpus is not None
-        corpus, given = self.corpus, dict(self.labels.get(name, {}))
+        corpus, given = self.corpus, self._given(name)
         state = corpus, self.questions[name], given
         if name not in self._answers or self._answers[name][0] != state:
             found = corpus.query({name: self.questions[name]}, labels={name: given})
@@ -140,7 +149,7 @@ class Visit:
     def all_answers(self) -> Answers:
         if self.corpus is None or not self.questions:
             raise RefusedError("nothing_yet")
-        given = {name: self.labels.get(name, {}) for name in self.questions}
+        given = {name: self._given(name) for name in self.questions}
         return self.corpus.query(self.questions, labels=given)
 
     def groups(self, answers: Answers) -> Groups:
@@ -167,7 +176,12 @@ class Visit:
         probabilities, frame = answers.probabilities(), answers.reviews
         if self.view == "unsure":
             # They stay put while they are answered.
-            self._unsure = self._unsure or list(answers.worth_asking(count=PAGE).index)
+            if not self._unsure:
+                asked = answers.worth_asking(count=PAGE)
+                self._unsure, keys = list(asked.index), map(match_key, asked["text"])
+                self._offered = {
+                    (self.selected, k): d for k, d in zip(keys, asked["draw"], strict=True)
+                }
             rows = shown = frame.index.get_indexer(pd.Index(self._unsure))
         else:
             rows = np.flatnonzero(answers.labels() == self.view)
@@ -211,6 +225,7 @@ class Visit:
             "labels": [
                 [n, text, match] for n in self.labels for text, match in self.labels[n].items()
             ],
+            "draws": self.draws,
         }
 
     def restore(self, saved: Any) -> None:
@@ -219,6 +234,7 @@ class Visit:
             self.language = saved["language"] if saved["language"] in PHRASES else self.language
             given = pd.DataFrame(saved["labels"], columns=["query", "text", "match"])
             self.labels = as_labels(given, set(given["query"]))
+            self.draws = {name: dict(each) for name, each in dict(saved.get("draws", {})).items()}
             self.ask(dict(saved["questions"]))
 
 
