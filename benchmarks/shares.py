@@ -90,7 +90,7 @@ def main() -> None:
             for case, found in trials(corpus, statement, gold, groups, args.seeds):
                 results[case].append(found)
     print(
-        "| case | trials | range held | bias | error | of plain | width | of plain | right's error |"
+        "| case | trials | held | bias | error | of plain | width | of plain | error of right |"
     )
     print("|---" * 9 + "|")
     for case in sorted(results, key=lambda case: (case.partition(",")[2], int(case.split()[0]))):

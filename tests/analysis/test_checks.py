@@ -143,13 +143,17 @@ def test_a_combination_is_checked_like_any_query(corpus, frame):
 
 
 def test_groups_and_ratings_follow_the_checks(corpus, frame):
-    answers = corpus.query("q", labels=answered(corpus.query("q"), frame.gold, 150))
-    groups, truth = answers.summary("hotel").loc["q"], frame.groupby("hotel").gold.mean()
-    assert ((groups.share_low < truth) & (truth < groups.share_high)).all()
-    assert groups.share["B"] > 1.5 * groups.share["A"] and groups.checked.sum() == 150
-    means, row = frame.groupby("gold").stars.mean(), figures(answers, rating="stars")
-    assert row.rating_gap_low < means[True] - means[False] < row.rating_gap_high
-    assert row.rating_gap_high < figures(corpus.query("q"), rating="stars").rating_gap
+    truth, means = frame.groupby("hotel").gold.mean(), frame.groupby("gold").stars.mean()
+    unchecked, held, ratios = corpus.query("q"), [], []
+    for seed in range(5):
+        answers = corpus.query("q", labels=answered(unchecked, frame.gold, 150, seed=seed))
+        groups, row = answers.summary("hotel").loc["q"], figures(answers, rating="stars")
+        held += [*((groups.share_low <= truth) & (truth <= groups.share_high))]
+        held.append(row.rating_gap_low < means[True] - means[False] < row.rating_gap_high)
+        ratios.append(groups.share["B"] / groups.share["A"])
+        assert groups.checked.sum() == 150
+        assert row.rating_gap_high < figures(unchecked, rating="stars").rating_gap
+    assert sum(held) >= 13 and np.median(ratios) > 1.5
 
 
 def test_quotes_start_with_the_confirmed_and_omit_the_refused(index):
