@@ -1,37 +1,30 @@
-"""False alarms and recall against a review's length.
+"""False alarms and recall against a review's length: python -m benchmarks.length DATA
 
-Reviews are composed from ABSITA's labelled sentences. For each query, a "clean" review has only
-sentences that are not labelled with it, and a "planted" one has a labelled sentence last.
+Reviews are composed from ABSITA's labelled sentences. For each question, a clean review has only
+sentences that are not labelled with it, and a planted one has a labelled sentence last.
 
-    python -m benchmarks.length DATA_FOLDER QUERIES.yaml
-
---sweep compares rules on SemEval's restaurant sentences instead, which are training data, because
-nothing shipped is calibrated on ABSITA.
+--sweep compares exponents on SemEval's restaurant sentences instead, which are training data,
+because nothing shipped is calibrated on ABSITA.
 """
 
 import argparse
-from dataclasses import dataclass
-from itertools import product
 from pathlib import Path
 
 import numpy as np
 
-from tf_nli import api
+import tf_nli
+from benchmarks.review_sets import Task, absita_task
+from recipes.data_files import table
 from tf_nli.classes import ENTAILMENT
-from tf_nli.datasets import load_absita
 from tf_nli.index.vectors import Index
-from tf_nli.interfaces import Floats
-from tf_nli.passages.sentences import split
-from tf_nli.questions.files import read_queries
-from tf_nli.questions.queries import as_statements
-from tf_nli.scoring import rules
-from tf_nli.tables import read_table
+from tf_nli.passages.clauses import vector_positions
+from tf_nli.passages.layout import Layout
+from tf_nli.scoring import numpy_ops
+from tf_nli.scoring.decision import answer
+from tf_nli.scoring.scorer import Scorer
 
 LENGTHS = (1, 2, 4, 8, 16, 32, 64, 150)  # In sentences. 150 are about 2,000 words.
-NO_DOUBT = rules.Doubt(limit=1)
-# With the smallest `near`, every passage counts, so the discount goes by length alone.
-GRID = product((1e-9, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4), (4, 8, 16, 32))
-SWEEP = [NO_DOUBT, *(rules.Doubt(*values) for values in GRID)]
+REVIEWS = 300  # For each question, length and kind.
 RESTAURANT_QUERIES = {
     ("FOOD#QUALITY", "positive"): "Their cooking is a pleasure",
     ("FOOD#QUALITY", "negative"): "What we ate was not nice",
@@ -42,91 +35,52 @@ RESTAURANT_QUERIES = {
     ("PRICES", "positive"): "It is easy on the wallet",
     ("PRICES", "negative"): "They charge more than they should",
 }
-Gold = dict[tuple[str, ...], np.ndarray]  # By a query's wordings.
 
 
-@dataclass(frozen=True)
-class Scored:
-    """One query on every passage, with the passages and the gold flag of each sentence."""
-
-    probabilities: Floats
-    passages: list[np.ndarray]
-    gold: np.ndarray
-
-    def entails(self, reviews: np.ndarray, doubt: rules.Doubt) -> tuple[np.ndarray, np.ndarray]:
-        """Which reviews (rows of sentence numbers) entail, and which by their last sentence."""
-        passages = np.concatenate([self.passages[i] for i in reviews.ravel()])
-        sizes = np.array([len(each) for each in self.passages], np.int32)[reviews]
-        counts = sizes.sum(1)
-        decided, evidence = rules.decide(self.probabilities[passages], counts, doubt)
-        found = decided.argmax(1) == ENTAILMENT
-        return found, found & (evidence >= np.cumsum(counts) - sizes[:, -1])
-
-
-def hotels(args: argparse.Namespace) -> tuple[list[str], Gold]:
-    data = load_absita(args.data / "absita" / "absita_2018_training.csv").half("report")
-    return list(data.texts), {
-        w: data.flags(name) for name, w in as_statements(read_queries(args.queries)).items()
-    }
-
-
-def restaurants(args: argparse.Namespace) -> tuple[list[str], Gold]:
-    rows = read_table(args.data / "opinions" / "semeval16_rest_en_train.tsv.gz").frame
-    texts = rows["text"].drop_duplicates()
-    gold: Gold = {}
+def restaurants(data: Path) -> Task:
+    rows = table(data / "opinions/semeval16_rest_en_train.tsv.gz")
+    texts, gold = rows["text"].drop_duplicates(), {}
     for (category, label), wording in RESTAURANT_QUERIES.items():
         matches = rows["text"][rows["category"].str.contains(category) & (rows["label"] == label)]
-        gold[wording,] = texts.isin(matches).to_numpy()
-    return texts.tolist(), gold
+        gold[wording] = texts.isin(matches).to_numpy()
+    return Task("restaurants", texts.tolist(), gold)
 
 
-def score(args: argparse.Namespace) -> tuple[list[Scored], float]:
-    """Each query's scores, and the mean number of words in a sentence."""
-    texts, gold = (restaurants if args.sweep else hotels)(args)
-    pieces = [[text[start:end] for start, end in split(text)] for text in texts]
-    ends = np.cumsum([len(each) for each in pieces])
-    passages = np.split(np.arange(ends[-1]), ends[:-1])
-    model = api.load(args.model)
-    vectors = Index(model).add([piece for each in pieces for piece in each])[:]
-    scored = []
-    for wordings, flags in gold.items():
-        each = [model.compare(vectors, model.encode([wording])[0]) for wording in wordings]
-        scored.append(Scored(np.mean(each, 0), passages, flags))
-    return scored, float(np.mean([len(text.split()) for text in texts]))
-
-
-def rates(scored: list[Scored], length: int, count: int, doubts: list[rules.Doubt]) -> np.ndarray:
-    """(doubts, 3): false alarms, recall, and recall with the right evidence, over all queries."""
-    random = np.random.default_rng(length)
-    found = []
-    for query in scored:
-        clean = random.choice(np.flatnonzero(~query.gold), (count, length))
-        planted = clean.copy()
-        planted[:, -1] = random.choice(np.flatnonzero(query.gold), count)
-        found.append([[query.entails(clean, d)[0], *query.entails(planted, d)] for d in doubts])
-    return np.mean(found, (0, 3))
+def rates(
+    task: Task, layout: Layout, scorer: Scorer, sentences: int, exponent: float | None
+) -> np.ndarray:
+    """False alarms, recall, and recall with the planted sentence as the evidence."""
+    random, found = np.random.default_rng(sentences), []
+    for wording, flags in task.gold.items():
+        scores, gold = scorer.scores(wording)[layout.vector_of], flags[layout.rows]
+        clean = random.choice(np.flatnonzero(~gold), (REVIEWS, sentences))
+        planted = np.c_[clean[:, 1:], random.choice(np.flatnonzero(gold), REVIEWS)]
+        reviews = np.r_[clean, planted]
+        sizes = layout.counts[reviews].sum(1)
+        composed = scores[vector_positions(layout.counts, reviews.ravel())]
+        decided = answer(numpy_ops, [composed], numpy_ops.Segments(sizes), length=exponent)
+        said = decided.probabilities.argmax(1) == ENTAILMENT
+        last = decided.position >= np.cumsum(sizes) - layout.counts[reviews[:, -1]]
+        found.append([said[:REVIEWS], said[REVIEWS:], (said & last)[REVIEWS:]])
+    return 100 * np.mean(found, (0, 2))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("queries", type=Path, help="each query is named after its gold column")
     parser.add_argument("--model", default="reviews")
-    parser.add_argument("--reviews", type=int, default=300, help="for each query, length and kind")
     parser.add_argument("--sweep", action="store_true")
     args = parser.parse_args()
-
-    scored, words = score(args)
-    doubts = SWEEP if args.sweep else [NO_DOUBT, rules.DOUBT]
-    table = 100 * np.stack([rates(scored, n, args.reviews, doubts) for n in LENGTHS], 1)
-    print(f"{len(scored)} queries, each with {args.reviews} reviews of each length and kind.")
+    model = tf_nli.load(args.model)
+    task = restaurants(args.data) if args.sweep else absita_task(args.data, "absita", "report")
+    layout = Layout([(task.texts, "text")], model.reading.clauses)
+    scorer = Scorer(model, Index(model), layout.distinct)
     print("False alarms / recall / recall with the planted sentence as the evidence, in %.\n")
-    print("| sentences (words) |", " | ".join(f"{n} ({n * words:,.0f})" for n in LENGTHS), "|")
-    print("|---" * (len(LENGTHS) + 1) + "|")
-    for doubt, row in zip(doubts, table, strict=True):
-        rule = f"near {doubt.near:g}, limit {doubt.limit:g}"
-        cells = " | ".join("{:.1f} / {:.0f} / {:.0f}".format(*cell) for cell in row)
-        print(f"| {rule if doubt.limit > 1 else 'no discount'} | {cells} |")
+    print("| sentences |", " | ".join(map(str, LENGTHS)), "|\n" + "|---" * (len(LENGTHS) + 1) + "|")
+    for exponent in (None, 0.0, 0.5, 1.0, 1.5) if args.sweep else (model.reading.length, 0.0):
+        found = (rates(task, layout, scorer, sentences, exponent) for sentences in LENGTHS)
+        cells = " | ".join("{:.1f} / {:.0f} / {:.0f}".format(*cell) for cell in found)
+        print(f"| {'near misses' if exponent is None else f'exponent {exponent:g}'} | {cells} |")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Questions as people put them: python -m benchmarks.wordings DATA [--model NAME] [--half HALF]
 
-Prints how ways of joining three wordings compare, how bare topics and facts do, and how well the
+Prints how ways of joining three wordings compare, how bare topics do, and how well the
 probabilities are calibrated.
 """
 
@@ -13,7 +13,6 @@ from scipy import special
 
 import tf_nli
 from benchmarks.review_sets import Task, absita_tasks, opinion_tasks
-from recipes.reviews.sources import load_sources
 from tf_nli.classes import ENTAILMENT
 from tf_nli.datasets import load_absita
 
@@ -36,6 +35,7 @@ def joinings(model: tf_nli.Model, tasks: list[Task]) -> Iterator[str]:
     for combine in ("mean", "vote"):
         answers = model.index(first.texts).query(queries, combine)
         yield f"{combine}: {first.figures(np.stack([answers.probabilities(q) for q in queries]))}"
+    yield f"plain mean: {first.figures(each.mean(0))}"
     yield f"mean of logits: {first.figures(special.softmax(np.log(each + 1e-9).mean(0), -1))}"
     surest = np.take_along_axis(each, each[..., ENTAILMENT].argmax(0)[None, ..., None], 0)[0]
     yield f"the wording that entails most: {first.figures(surest)}"
@@ -47,14 +47,6 @@ def topics(model: tf_nli.Model, data: Path, half: str) -> Iterator[str]:
         gold = {form.format(word): rows.flags(f"{name}_presence") for name, word in TOPICS.items()}
         task = Task(form, list(rows.texts), gold)
         yield f"topics as '{form}': {task.figures(task.answered(model))}"
-
-
-def statements(model: tf_nli.Model, data: Path) -> str:
-    held = load_sources(data).unseen.statements
-    rows = [(each.text, claim, target.index(1)) for each in held for claim, target in each.claims]
-    premises, claims, labels = zip(*rows, strict=True)
-    right = model.predict(premises, claims).argmax(1) == labels
-    return f"held-out model-written statements: {100 * right.mean():.1f} of {len(rows):,} pairs"
 
 
 def calibration(model: tf_nli.Model, task: Task) -> str:
@@ -75,7 +67,6 @@ def main() -> None:
     args = parser.parse_args()
     model, tasks = tf_nli.load(args.model), absita_tasks(args.data, args.half)
     print(*joinings(model, tasks), *topics(model, args.data, args.half), sep="\n")
-    print(statements(model, args.data))
     for task in [*tasks[:2], *opinion_tasks(args.data)]:
         print(calibration(model, task))
 

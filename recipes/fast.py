@@ -1,64 +1,79 @@
-"""Distils `reviews` into a small student: python -m recipes.fast DATA WORK --minutes N
+"""Distils `reviews` into three layers: python -m recipes.fast DATA WORK --minutes N
 
-It writes texts in WORK, and `tf-nli distill` teaches the student the teacher's vectors of them.
-WORK/fast is the preset; --student makes another beside it. An interrupted run resumes.
+On the batches of `reviews`, the student learns the teacher's vector of every passage, clause and
+claim, and the labels too. `recipes.reviews.finish --preset fast` makes a preset of WORK. An
+interrupted run resumes.
 """
 
-import sys
-from pathlib import Path
-from random import Random
+from dataclasses import replace
+from typing import Any
 
-import pandas as pd
+import numpy as np
 
-from recipes.held_back import allowed
-from recipes.presets import name_preset, recipe_parser
-from recipes.reviews.batches import Mixture
-from recipes.reviews.sources import load_sources
-from tf_nli.cli import main as tf_nli
-from tf_nli.passages.sentences import split
-from tf_nli.tables import ReadOptions, read_table, write_table
+import tf_nli
+from recipes.presets import recipe_parser
+from recipes.reviews.__main__ import LOWERED, SETTINGS, prepared
+from tf_nli.datasets import Pairs
+from tf_nli.models.saved import read_saved
+from tf_nli.presets import model_folder
 
-VERSION = 1
-_SMALL = "--encoder-option vectors=minilm --encoder-option project=384 --learning-rate 2e-3"
-STUDENTS = {
-    "fast": "--encoder minilm --encoder-option layers=0,1 --learning-rate 6e-4 --compress 0.05",
-    "dan": f"--encoder dan {_SMALL}",
-    "dilated-conv": f"--encoder dilated-conv --encoder-option units=128 {_SMALL}",
-    "bilstm-max": f"--encoder bilstm-max --encoder-option units=128 {_SMALL}",
-}
-BATCHES = 400  # Of the `reviews` mixture, for their texts.
-PASSAGES = 20_000  # Of real Italian product reviews.
-LONGEST = 160  # Characters.
-
-
-def lesson(data: Path) -> list[str]:
-    keep, mix = allowed(data), Mixture(load_sources(data), seed=1)
-    made = {text for step in range(BATCHES) for row in mix.rows(step) for text in row[:2]}
-    reviews = read_table(data / "reviews/products_it.tsv.gz", ReadOptions(quoting=False))
-    real = {text[a:b] for text in reviews.texts("text") for a, b in split(text)}
-    ours, theirs = (
-        sorted(text for text in texts if len(text) <= LONGEST and keep(text))
-        for texts in (made, real)
-    )
-    return ours + Random(0).sample(theirs, PASSAGES)
+IMITATION_WEIGHT = 3.0
+STUDENT = replace(
+    SETTINGS,
+    encoder_options={"layers": "0,1,2"},
+    fine_tune="all",
+    learning_rate=5e-4,
+    head_learning_rate=2e-4,
+    warmup=0.03,
+)
 
 
 def main() -> None:
     parser = recipe_parser(__doc__)
     parser.add_argument("--teacher", default="reviews")
-    parser.add_argument("--student", choices=STUDENTS, default="fast")
+    parser.add_argument("--steps", type=int, default=10_000)
+    parser.add_argument("--seed", type=int, default=100)
     args = parser.parse_args()
-    texts, folder = args.work / "texts.parquet", args.work / args.student
-    if not texts.exists():
-        args.work.mkdir(parents=True, exist_ok=True)
-        write_table(pd.DataFrame({"text": lesson(args.data)}), texts)
-    command = ["distill", "--teacher", args.teacher, "--parallel", str(texts), "-o", str(folder)]
-    command += f"{STUDENTS[args.student]} --precision {args.precision} --warmup 0.03".split()
-    command += ["--epochs", "40", *(["--minutes", str(args.minutes)] if args.minutes else [])]
-    if status := tf_nli(command):
-        sys.exit(status)
-    if args.student == "fast":
-        name_preset(folder, "fast", VERSION)
+
+    from recipes.reviews.objective import Feed, ReviewStep
+    from tf_nli.backend import tf
+    from tf_nli.layers.naming import named_weights
+    from tf_nli.training.loop import Loop
+    from tf_nli.training.setup import Run
+
+    settings = replace(STUDENT, minutes=args.minutes, precision=args.precision, seed=args.seed)
+    (mix, anchor), teacher = prepared(args), tf_nli.load(args.teacher)
+
+    class TaughtFeed(Feed):
+        def batch(self, step: int, device: int, devices: int, fixed: bool = False) -> Any:
+            batch, clauses, claims = self.with_texts(step)
+            return batch, teacher.encode_clauses([*clauses, *([claim] for claim in claims)])
+
+        def signature(self, devices: int, fixed: bool = False) -> Any:
+            return super().signature(devices), tf.TensorSpec((None, teacher.dimension))
+
+    class TaughtStep(ReviewStep):
+        figures = ("loss", "labels", "imitation")
+
+        def _measure(self, taught: Any) -> list[Any]:
+            batch, wanted = taught
+            u, v = self._vectors(batch)
+            labels = self._losses(batch, u, v)[1]
+            ours, theirs = (tf.math.l2_normalize(x, 1) for x in (tf.concat([u, v], 0), wanted))
+            imitation = tf.reduce_mean(tf.reduce_sum(tf.square(ours - theirs), 1))
+            return [labels + IMITATION_WEIGHT * imitation, labels, imitation]
+
+    run = Run(settings, args.work)
+    checkpoint = run.begin(Pairs([], [], np.zeros(0, int)), teacher=teacher.fingerprint)
+    model, head = run.with_head("dense", None), read_saved(model_folder(args.teacher)).head
+    for name, weight in named_weights(model.head).items():
+        weight.assign(head[name])
+    encoder = model.runner.encoder
+    assert encoder.tokenizer
+    step = TaughtStep(encoder, model.head, settings, run.devices)
+    feed = TaughtFeed(mix, encoder.tokenizer, anchor, args.steps, LOWERED)
+    Loop(step, feed, settings, run.devices, checkpoint=checkpoint).run()
+    run.save(model, {})
 
 
 if __name__ == "__main__":

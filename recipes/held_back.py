@@ -1,26 +1,35 @@
-"""Keeping the review benchmarks' texts and questions out of training, even by coincidence."""
+"""Keeping the benchmarks' texts and questions out of training, even by coincidence."""
 
 import re
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
+from recipes.data_files import column, sentences
 from tf_nli.datasets import load_absita
 from tf_nli.questions.files import read_queries
-from tf_nli.tables import read_table
 
 
-def _key(text: str) -> str:
+def text_key(text: str) -> str:
+    """The same however a text is cased, spaced or punctuated."""
     return re.sub(r"\W+", "", text.casefold())
 
 
+@cache
 def allowed(data: Path) -> Callable[[str], bool]:
-    """A test that fails for any evaluation text in `data`, or in the queries folder beside it."""
+    """A test that fails for any evaluation text or sentence in `data`, or in the folders of
+    queries and cases beside it.
+    """
     texts = [text for path in data.glob("absita/*.csv") for text in load_absita(path).texts]
-    for path in data.glob("opinions/*_eval.tsv.gz"):
-        texts += read_table(path).texts("text")
+    for path in [*data.glob("*/*_eval.tsv.gz"), data / "reviews/telecom_it.tsv.gz"]:
+        texts += column(path, "text")
+    texts += [sentence for text in texts for sentence in sentences(text)]
     for path in data.parent.glob("queries/*.yaml"):
         texts += [text for wordings in read_queries(path).values() for text in wordings]
     for path in data.parent.glob("queries/*.tsv"):
-        texts += read_table(path).texts("hypothesis")
-    keys = set(map(_key, texts))
-    return lambda text: _key(text) not in keys
+        texts += column(path, "hypothesis") + column(path, "statement")
+    for path in data.parent.glob("cases/*.csv"):
+        texts += re.split(r'[,"\n]', path.read_text("utf-8"))
+        texts += re.findall(r'"([^"]*)"', path.read_text("utf-8"))
+    keys = set(map(text_key, texts))
+    return lambda text: text_key(text) not in keys

@@ -5,6 +5,7 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
+from tf_nli.files import cache_dir
 from tf_nli.models.manifest import MANIFEST, read_manifest
 from tf_nli.training.settings import Settings, prefer_onednn
 
@@ -19,6 +20,12 @@ def recipe_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("work", type=Path)
     parser.add_argument("--minutes", type=float, help="a budget for the fine-tuning")
     parser.add_argument("--precision", choices=("float32", "mixed_bfloat16"), default="float32")
+    parser.add_argument(
+        "--cache",
+        type=Path,
+        default=cache_dir() / "recipes",
+        help="for passages and teachers' vectors",
+    )
     return parser
 
 

@@ -1,9 +1,11 @@
-"""Rebuilds the `reviews` preset: python -m recipes.reviews DATA WORK [--without INGREDIENT]...
+"""A round of the `reviews` preset's training: python -m recipes.reviews DATA WORK [--model DIR]
 
-WORK becomes the preset. A run that was interrupted resumes.
+WORK becomes a model, which `recipes.reviews.finish` makes a preset of. A run that was interrupted
+resumes. The passages and the teacher's vectors are kept in --cache.
 """
 
-from dataclasses import asdict, replace
+import argparse
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
@@ -11,73 +13,87 @@ import numpy as np
 
 from recipes.presets import recipe_parser
 from recipes.reviews.batches import Ingredient, Mixture
+from recipes.reviews.claims import SWEEPING
 from recipes.reviews.sources import load_sources
+from recipes.reviews.teacher import Teacher
 from tf_nli.datasets import Pairs
+from tf_nli.interfaces import Floats
 from tf_nli.training.settings import Settings
 
-VERSION, STEPS = 2, 1000
+LOWERED = 0.15
 SETTINGS = Settings(
     head_options={
         "features": ["u", "v", "p", "dot"],
         "normalize": True,
         "standardize": True,
-        "units": [256],
+        "units": [64],
         "activation": "relu",
-        "dropout": 0.1,
     },
     fine_tune=8,
     epochs=1,
     learning_rate=1e-4,
-    head_learning_rate=2e-3,
-    warmup=0.08,
-    compress=0.25,
+    head_learning_rate=1e-3,
+    beta_2=0.99,
+    warmup=0.06,
+    devices="one",
 )
 
 
-def build(mix: Mixture, folder: Path, settings: Settings, steps: int) -> None:
-    from recipes.reviews.calibration import calibrate
-    from recipes.reviews.objective import arrays, objective
-    from tf_nli.backend import keras
-    from tf_nli.heads import Head
-    from tf_nli.models.runtime import Runtime
-    from tf_nli.models.storage import save_model
-    from tf_nli.training import fit, setup
-    from tf_nli.training.checkpoint import CHECKPOINT, Checkpoint
-    from tf_nli.training.devices import connect
-    from tf_nli.training.feed import custom_feed
-    from tf_nli.training.loop import Loop
-    from tf_nli.training.step import Step
+def prepared(args: argparse.Namespace) -> tuple[Mixture, dict[str, Floats]]:
+    """The data, and the anchor's vectors of it."""
+    sources = load_sources(args.data, args.cache)
+    claimed = [*sources.real, *sources.statements]
+    texts = [text for passage in claimed for text in (passage.text, *dict(passage.claims))]
+    vectors = Teacher(args.cache, args.precision != "float32").vectors([*texts, *SWEEPING])
+    return Mixture(sources, vectors, frozenset(vars(args).get("without", ())), args.seed), vectors
 
-    setup.check_writable(folder)
-    (runner, head), devices = setup.starting_model(settings), connect("one")
-    keras.utils.set_random_seed(settings.seed)
-    if head is None:
-        head = Head("dense", runner.dimension, settings.head_options)
-        premises, claims, *_ = zip(*(row for n in range(4) for row in mix.rows(n)), strict=True)
-        fit.adapt(runner, head, Pairs(premises, claims, np.zeros(len(premises), int)), 0)
-    step = Step(runner.encoder, head, settings, devices, objective)
-    feed = custom_feed(runner.encoder, lambda n: arrays(mix.rows(n)), steps, batch_size=0)
-    facts = asdict(settings) | {"minutes": None, "steps": steps, "without": sorted(mix.without)}
-    facts["seed"] = mix.seed
-    Loop(step, feed, settings, devices, checkpoint=Checkpoint(folder / CHECKPOINT, facts)).run()
-    calibrate(Runtime(runner, head), mix.sources.unseen)
-    about = {"preset": "reviews", "version": VERSION}
-    save_model(runner.encoder, head, folder, about, settings.compress)
+
+def train(
+    mix: Mixture,
+    teacher: dict[str, Floats],
+    folder: Path,
+    settings: Settings,
+    steps: int,
+    lowered: float,
+) -> None:
+    from recipes.reviews.objective import Feed, ReviewStep
+    from tf_nli.training.loop import Loop
+    from tf_nli.training.setup import Run
+
+    run = Run(settings, folder)
+    premises, claims, *_ = zip(*(row for n in range(8) for row in mix.rows(n)), strict=True)
+    seen = Pairs(premises, claims, np.zeros(len(premises), int))
+    checkpoint = run.begin(seen, steps=steps, without=sorted(mix.without))
+    model = run.with_head("dense", seen)
+    encoder = model.runner.encoder
+    assert encoder.tokenizer
+    step = ReviewStep(encoder, model.head, settings, run.devices)
+    step.anchor_weight *= "anchor" not in mix.without
+    feed = Feed(mix, encoder.tokenizer, teacher, steps, lowered)
+    Loop(step, feed, settings, run.devices, checkpoint=checkpoint).run()
+    run.save(model, {})
 
 
 def main() -> None:
     parser = recipe_parser(__doc__)
     parser.add_argument("--without", action="append", default=[], choices=get_args(Ingredient))
-    parser.add_argument("--steps", type=int, default=STEPS)
-    parser.add_argument("--model", help="a preset or saved model to go on from")
+    parser.add_argument("--steps", type=int, default=1500)
+    parser.add_argument("--model", help="an earlier round to go on from")
     parser.add_argument("--seed", type=int, default=0, help="give each round its own")
     parser.add_argument("--learning-rate", type=float, default=SETTINGS.learning_rate)
+    parser.add_argument("--no-decay", dest="decay", action="store_false", help="if a round follows")
+    parser.add_argument(
+        "--lowered", type=float, default=LOWERED, help="the share put in lower case"
+    )
     args = parser.parse_args()
-    mix = Mixture(load_sources(args.data), frozenset(args.without), seed=args.seed)
-    names = ("model", "minutes", "precision", "learning_rate")
-    chosen = {name: getattr(args, name) for name in names}
-    chosen["head_options"] = {} if args.model else SETTINGS.head_options  # A model keeps its head.
-    build(mix, args.work, replace(SETTINGS, **chosen), args.steps)
+    mix, teacher = prepared(args)
+    chosen = {
+        n: getattr(args, n)
+        for n in ("model", "minutes", "precision", "learning_rate", "seed", "decay")
+    }
+    if args.model:  # It keeps its head.
+        chosen |= {"head_options": {}}
+    train(mix, teacher, args.work, replace(SETTINGS, **chosen), args.steps, args.lowered)
 
 
 if __name__ == "__main__":

@@ -1,94 +1,69 @@
-"""Batches in which each of a few dozen sentences meets each of a few dozen claims."""
+"""What one step learns from: groups in which a few dozen passages meet a few dozen claims."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from random import Random
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from recipes.reviews.domains import (
-    CONTRADICTS,
-    ENTAILS,
-    SILENT,
-    Domain,
-    Opinion,
-    Sentence,
-    Target,
-)
+from recipes.reviews.claims import ClaimGroups
+from recipes.reviews.domains import CONTRADICTS, ENTAILS, SILENT, Domain, Opinion, Row, Sentence
+from recipes.reviews.fragments import fragment_rows
 from recipes.reviews.sources import Sources
-from recipes.reviews.statements import Statement
+from tf_nli.interfaces import Floats
 
-Ingredient = Literal["written", "public", "indirect", "graded", "joined", "statements", "general"]
-SENTENCES, STATEMENTS, GENERAL = 32, 4, 3  # For each group of a batch.
-PUBLIC_SHARE = 0.25
-# Nearly all of a group's pairs are silent, so each counts for less. Calibration sets the bias anew.
-SILENT_WEIGHT = 0.3
-LONE_WEIGHT = 4.0  # For a pair whose texts meet no others, and so teach little otherwise.
-JOINTS = (", ", ", ", " ", " - ", "; ", ". ")
-
-
-class Row(NamedTuple):
-    premise: str
-    hypothesis: str
-    target: Target
-    weight: float
+Ingredient = Literal["real", "judged", "sets", "domains", "statements", "anchor"]
+REAL, STATEMENTS, SET_TEXTS, JUDGED_TEXTS, SENTENCES, GENERAL = 18, 15, 18, 8, 16, 2
+PUBLIC_SHARE, DEBATE_SHARE = 0.3, 0.25
+SILENT_WEIGHT = 0.4  # Nearly all of a domain's pairs are silent. Calibration sets the bias anew.
+JOINTS = (", ", ", ", " ", " - ", "; ", " e ", ", ma ")
 
 
 def _joined(parts: Sequence[Sentence], rng: Random) -> Sentence:
     text = parts[0].text
     for part in parts[1:]:
-        text = text.rstrip(".!") + rng.choice(JOINTS) + part.text[0].lower() + part.text[1:]
+        text = text.rstrip(".!") + rng.choice(JOINTS) + part.text
     opinions = frozenset().union(*(part.opinions for part in parts))
     return Sentence(text, opinions, frozenset().union(*(part.unknown for part in parts)))
 
 
-def retyped(text: str, rng: Random) -> str:
-    """As another person might type it."""
-    draw = rng.random()
-    if draw < 0.15:
-        return text.lower()
-    if draw < 0.3:
-        return text.rstrip(".") if text.endswith(".") else text + "."
-    return text[0].upper() + text[1:] if draw < 0.5 else text
-
-
-def _statement_rows(statements: Sequence[Statement], rng: Random) -> Iterator[Row]:
-    texts = [retyped(statement.text, rng) for statement in statements]
-    for statement, (text, other) in zip(statements, pairwise([*texts, texts[0]]), strict=True):
-        for claim, target in rng.sample(statement.claims, min(4, len(statement.claims))):
-            claim = retyped(claim, rng)
-            yield Row(text, claim, target, LONE_WEIGHT)
-            yield Row(other, claim, SILENT, 1)
-
-
-@dataclass(frozen=True)
 class Mixture:
-    sources: Sources
-    without: frozenset[Ingredient] = frozenset()
-    groups: int = 2
-    seed: int = 0
+    def __init__(
+        self,
+        sources: Sources,
+        vectors: Mapping[str, Floats],
+        without: frozenset[Ingredient] = frozenset(),
+        seed: int = 0,
+    ) -> None:
+        self.sources, self.without, self.seed = sources, without, seed
+        self._real = ClaimGroups(sources.real, vectors)
+        self._statements = ClaimGroups(sources.statements, vectors)
 
     def rows(self, step: int) -> list[Row]:
         """What is left out is drawn all the same, so that the rest stays as it was."""
-        rng, seen = Random(f"{self.seed} {step}"), self.sources.seen
-        count = int(PUBLIC_SHARE * self.groups + rng.random())
-        rows: list[Row] = []
-        for domain in rng.choices(seen.public, [len(d.sentences) for d in seen.public], k=count):
-            rows += self._kept("public", self._group(domain, rng))
-        for domain in rng.sample(seen.written, self.groups - count):
-            rows += self._kept("written", self._group(domain, rng))
-        statements = rng.sample(seen.statements, STATEMENTS * self.groups)
-        rows += self._kept("statements", _statement_rows(statements, rng))
-        return rows + self._kept("general", self._general(rng))
+        rng, sources = Random(f"{self.seed} {step}"), self.sources
+        rows = self._kept("real", self._real.rows(REAL, rng))
+        for judged in rng.sample(sources.judged, min(2, len(sources.judged))):
+            rows += self._kept("judged", judged.rows(JUDGED_TEXTS, rng))
+        if step % 2:
+            debate = rng.random() < DEBATE_SHARE
+            sets = [each for each in sources.sets if each.name.startswith("debate") == debate]
+            chosen = rng.choices(sets, [len(each.texts) ** 0.5 for each in sets])[0]
+            rows += self._kept("sets", chosen.rows(SET_TEXTS, rng))
+        else:
+            rows += self._kept("statements", self._statements.rows(STATEMENTS, rng))
+            rows += self._general(rng)
+            rows += fragment_rows(sources.fragments, [row.hypothesis for row in rows], rng)
+        domain = rng.choice(sources.public if rng.random() < PUBLIC_SHARE else sources.written)
+        return rows + self._kept("domains", self._domain(domain, rng))
 
     def _kept(self, ingredient: Ingredient, rows: Iterator[Row]) -> list[Row]:
         return [row for row in rows if ingredient not in self.without]
 
-    def _group(self, domain: Domain, rng: Random) -> Iterator[Row]:
+    def _domain(self, domain: Domain, rng: Random) -> Iterator[Row]:
         def worded(opinion: Opinion) -> str:
             return rng.choice(domain.claims[opinion] + domain.indirect.get(opinion, []))
 
-        opinions = list(domain.claims)
+        opinions = [opinion for opinion, claims in domain.claims.items() if claims]
         sentences = rng.sample(domain.sentences, SENTENCES)
         # A claim is also a very plain review.
         stated = [
@@ -96,31 +71,21 @@ class Mixture:
             for opinion in rng.choices([o for o in opinions if o[1] != "?"], k=SENTENCES // 2)
         ]
         short = [s for s in sentences if len(s.text) < 60] + stated
-        joined = [_joined(rng.sample(short, rng.randint(2, 3)), rng) for _ in range(SENTENCES // 4)]
+        joined = [_joined(rng.sample(short, rng.randint(2, 4)), rng) for _ in range(SENTENCES // 3)]
         premises = sentences + stated[: SENTENCES // 4] + joined
         named = {a for s in premises for n, _ in s.opinions for a in domain.lineage(n)}
-        asked = [o for o in opinions if o[0] in named or rng.random() < 0.3]
-        claims = [
-            (opinion, (claim := worded(opinion)), retyped(claim, rng))
-            for opinion in asked
-            if opinion[1] != "?" or rng.random() < 0.4
-        ]
-        barred = {sentence.text for sentence in joined if "joined" in self.without}
-        if "indirect" in self.without:
-            barred.update(*domain.indirect.values())
+        asked = [o for o in opinions if o[0] in named or rng.random() < 0.2]
+        claims = [(o, worded(o)) for o in asked if o[1] != "?" or rng.random() < 0.4]
         for premise in premises:
-            text = retyped(premise.text, rng)
-            for opinion, claim, typed in claims:
-                target = domain.target(premise, opinion)
-                sure = target and (max(target) == 1 or "graded" not in self.without)
-                if target and sure and barred.isdisjoint((premise.text, claim)):
-                    yield Row(text, typed, target, SILENT_WEIGHT if target == SILENT else 1)
+            for opinion, claim in claims:
+                if target := domain.target(premise, opinion):
+                    yield Row(premise.text, claim, target, SILENT_WEIGHT if target == SILENT else 1)
 
     def _general(self, rng: Random) -> Iterator[Row]:
         """Ordinary NLI pairs, and crossed ones: an unrelated text is silent, not opposed."""
         pairs = self.sources.general
-        chosen = rng.sample(range(len(pairs)), GENERAL * self.groups)
+        chosen = rng.sample(range(len(pairs)), GENERAL)
         for i, other in pairwise([*chosen, chosen[0]]):
             target = (ENTAILS, SILENT, CONTRADICTS)[pairs.labels[i]]
-            yield Row(pairs.premises[i], pairs.hypotheses[i], target, LONE_WEIGHT)
+            yield Row(pairs.premises[i], pairs.hypotheses[i], target, 2)
             yield Row(pairs.premises[other], pairs.hypotheses[i], SILENT, 1)

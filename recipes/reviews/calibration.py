@@ -1,59 +1,134 @@
-"""A temperature and a bias for each class, fitted on reviews that were not trained on."""
+"""A temperature, two biases and the lexical signal's weight, fitted on domains not trained on.
+
+Texts are drawn at random and meet every statement, so matches are as rare as they are in use.
+"""
 
 import logging
+from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, special
+from numpy.typing import NDArray
+from scipy import optimize
+from sklearn.metrics import average_precision_score
 
 from recipes.reviews.domains import Domain
-from recipes.reviews.sources import Reviews
-from tf_nli.classes import ENTAILMENT, NEUTRAL
-from tf_nli.datasets import Pairs
-from tf_nli.evaluation import metrics
-from tf_nli.models.runtime import Runtime
-from tf_nli.training.fit import fresh_vectors
+from recipes.reviews.label_sets import UNKNOWN, LabelSet
+from recipes.reviews.sources import Sources
+from tf_nli.classes import CONTRADICTION, ENTAILMENT, NEUTRAL
+from tf_nli.index.vectors import Index
+from tf_nli.interfaces import VectorModel
+from tf_nli.models.reading import NgramTable
+from tf_nli.passages.clauses import vector_counts, vector_texts, with_clause_breaks
+from tf_nli.passages.spelling import respelled
+from tf_nli.scoring.numpy_ops import Segments
+from tf_nli.scoring.overlap import WordCounts
 
 logger = logging.getLogger("tf_nli.recipes")
 
-SENTENCES = 150
+TEXTS = 600
+WEIGHTS = (0, 1, 2, 3, 4, 6, 8)
+Doubles = NDArray[np.float64]
 
 
-def certain_pairs(domains: list[Domain]) -> Pairs:
-    """Sentences against every claim, so that silence is as common as it is in use."""
-    rng, rows = Random(0), []
-    for domain in domains:
-        for sentence in rng.sample(domain.sentences, min(SENTENCES, len(domain.sentences))):
-            for opinion, claims in domain.claims.items():
-                claim = rng.choice(claims + domain.indirect.get(opinion, []))
-                if (target := domain.target(sentence, opinion)) and max(target) == 1:
-                    rows.append((sentence.text, claim, target.index(1)))
-    premises, hypotheses, labels = zip(*rows, strict=True)
-    return Pairs(premises, hypotheses, np.array(labels))
+class Calibration(NamedTuple):
+    scale: float
+    entailment: float
+    contradiction: float
+    overlap: float
 
 
-def calibrate(model: Runtime, unseen: Reviews) -> None:
-    """Folds them into the head's last layer.
+@dataclass(frozen=True)
+class Scored:
+    """One set. Arrays have a row for each vector, or for each text, and a column a statement."""
 
-    The label is the likeliest class, and the fit of greatest likelihood would miss many matches.
-    So neutral's bias is then lowered to where the same pairs' F1 is best.
+    logits: Doubles  # Of entailment and of contradiction over neutral, on the last axis.
+    cosines: Doubles
+    texts: Segments
+    labels: NDArray[np.int8]
+
+    def odds(self, by: Calibration) -> tuple[Doubles, Doubles]:
+        """Each text's best log-odds of entailing, and of contradicting over silence."""
+        logits = self.logits * by.scale + [by.entailment, by.contradiction]
+        entails, contradicts = np.moveaxis(logits + by.overlap * self.cosines[..., None], -1, 0)
+        return self.texts.max(entails - np.logaddexp(0, contradicts)), self.texts.max(contradicts)
+
+    def loss(self, by: Calibration) -> float:
+        (entails, contradicts), labels = self.odds(by), self.labels
+        first = np.logaddexp(0, np.where(labels == ENTAILMENT, -entails, entails))
+        second = np.logaddexp(0, np.where(labels == CONTRADICTION, -contradicts, contradicts))
+        total = (
+            first[labels != UNKNOWN].sum() + second[np.isin(labels, (NEUTRAL, CONTRADICTION))].sum()
+        )
+        return float(total / (labels == ENTAILMENT).sum())
+
+    def precision(self, by: Calibration) -> float:
+        """The mean average precision."""
+        columns = zip(self.odds(by)[0].T, self.labels.T, strict=True)
+        known = [(odds[x != UNKNOWN], x[x != UNKNOWN] == ENTAILMENT) for odds, x in columns]
+        return float(np.mean([average_precision_score(x, odds) for odds, x in known if x.any()]))
+
+    def miscount(self, by: Calibration) -> float:
+        """The mean size of the log of each count's ratio to the true one."""
+        said = ((self.odds(by)[0] > 0) & (self.labels != UNKNOWN)).sum(0)
+        return float(
+            np.abs(np.log((said + 0.5) / ((self.labels == ENTAILMENT).sum(0) + 0.5))).mean()
+        )
+
+
+def _as_set(domain: Domain) -> LabelSet:
+    opinions = [opinion for opinion, claims in domain.claims.items() if claims]
+    targets = [[domain.target(s, opinion) for opinion in opinions] for s in domain.sentences]
+    labels = [[t.index(1) if t and max(t) == 1 else UNKNOWN for t in row] for row in targets]
+    texts, wordings = [s.text for s in domain.sentences], [domain.claims[o] for o in opinions]
+    return LabelSet("written", texts, wordings, np.array(labels, np.int8))
+
+
+def _scored(model: VectorModel, table: NgramTable, labelled: LabelSet) -> Scored:
+    rng = Random(0)
+    rows = rng.sample(range(len(labelled.texts)), min(TEXTS, len(labelled.texts)))
+    passages = [with_clause_breaks(respelled(labelled.texts[row])) for row in rows]
+    asked = [(i, w) for i, some in enumerate(labelled.wordings) for w in some[:2]]
+    vectors = Index(model).add(passages, clauses=True)[:]
+    logs = np.log([model.compare(vectors, v) + 1e-30 for v in model.encode([w for _, w in asked])])
+    words = WordCounts(table, vector_texts(passages))
+    return Scored(
+        (logs[..., [ENTAILMENT, CONTRADICTION]] - logs[..., [NEUTRAL]]).swapaxes(0, 1),
+        np.stack([words.cosines(wording) for _, wording in asked], 1).astype(np.float64),
+        Segments(vector_counts(passages)),
+        labelled.labels[rows][:, [column for column, _ in asked]],
+    )
+
+
+def calibrate(model: VectorModel, table: NgramTable, sources: Sources) -> Calibration:
+    """The lexical weight is the one that ranks best.
+
+    The fit of greatest likelihood counts too few where the model is unsure, since a label is
+    the likeliest class. So both biases then move together to where the counts are nearest.
     """
-    pairs = fresh_vectors(model.runner, certain_pairs(unseen.written + unseen.public))
-    logits = np.log(np.concatenate([model.compare(u, v) for u, v in pairs.chunks()]) + 1e-30)
+    kinds: dict[str, list[Scored]] = {}
+    for each in (*sources.unseen_sets, *map(_as_set, sources.unseen_domains)):
+        kinds.setdefault(each.name, []).append(_scored(model, table, each))
 
-    def loss(x: np.ndarray) -> float:
-        logs = special.log_softmax(logits * x[0] + x[1:], axis=1)
-        return float(-logs[np.arange(len(logs)), pairs.labels].mean())
+    def mean(figure: str, by: Calibration) -> float:
+        return float(
+            np.mean([np.mean([getattr(s, figure)(by) for s in k]) for k in kinds.values()])
+        )
 
-    fitted = optimize.minimize(loss, [1, 0, 0, 0]).x
-    scale, neutral = fitted[0], np.eye(3)[NEUTRAL]
+    ranked = {weight: mean("precision", Calibration(1, 0, 0, weight)) for weight in WEIGHTS}
+    logger.info("mAP by the lexical weight: %s", {w: round(p, 4) for w, p in ranked.items()})
+    weight = max(ranked, key=ranked.__getitem__)
 
-    def f1(biases: np.ndarray) -> float:
-        said = (logits * scale + biases).argmax(1)
-        return metrics.f1(pairs.labels == ENTAILMENT, said == ENTAILMENT) or 0
+    def settings(x: Doubles) -> Calibration:
+        return Calibration(float(x[0]), float(x[1]), float(x[2]), float(x[0] * weight))
 
-    biases = max((fitted[1:] - shift * neutral for shift in np.linspace(0, 2, 21)), key=f1)
-    logger.info("Neutral's bias is %.1f below its fit", (fitted[1:] - biases)[NEUTRAL])
-    last = model.head.get_layer("classes")
-    last.kernel.assign(last.kernel.numpy() * scale)
-    last.bias.assign(last.bias.numpy() * scale + biases)
+    found = optimize.minimize(lambda x: mean("loss", settings(x)), [1, 0, 0], tol=1e-3)
+    fit = settings(found.x)
+    shifted = (
+        fit._replace(entailment=fit.entailment + x, contradiction=fit.contradiction + x)
+        for x in np.linspace(0, 3, 31).tolist()
+    )
+    best = min(shifted, key=lambda by: mean("miscount", by))
+    logger.info("Loss %.3f at %s; counts are nearest at %s", found.fun, fit, best)
+    return best

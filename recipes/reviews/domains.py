@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 WRITTEN = Path(__file__).parents[1] / "data" / "written"
 OVERALL = "overall"
@@ -14,6 +15,13 @@ ENTAILS, SILENT, CONTRADICTS = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
 # How far a judgement carries: from a part to the verdict, from a whole to its part, and from one
 # part to another of the same whole.
 TO_VERDICT, TO_PART, TO_SIBLING = 0.7, 0.35, 0.15
+
+
+class Row(NamedTuple):
+    premise: str
+    hypothesis: str
+    target: Target
+    weight: float
 
 
 def leaning(share: float, agrees: bool) -> Target:

@@ -1,25 +1,135 @@
-"""The loss: cross-entropy with graded targets, and a weight for each pair."""
+"""The loss. A passage entails a claim if its own vector or any clause's does, as in `query`."""
 
-from typing import Any
+from collections.abc import Mapping
+from random import Random
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from recipes.reviews.batches import Row
-from tf_nli.backend import keras
+from recipes.reviews.batches import Mixture
+from tf_nli.backend import tf
+from tf_nli.encoders.tokenizers import Tokenizer, pad
+from tf_nli.interfaces import Floats
 from tf_nli.layers.base import Tensor
+from tf_nli.passages.clauses import vector_counts, vector_positions, with_clause_breaks
+from tf_nli.passages.spelling import respelled
+from tf_nli.training.feed import Batches
+from tf_nli.training.step import Step
+
+ANCHOR_WEIGHT = 1.0
+# The shares of passages that must do with their clauses' vectors alone, and with their own alone.
+CLAUSES_ONLY, WHOLE_ONLY = 0.3, 0.1
 
 
-def arrays(rows: list[Row]) -> tuple[NDArray[Any], NDArray[np.float32]]:
-    """The premises and then the hypotheses, and each pair's target times its weight."""
-    premises, hypotheses, targets, weights = zip(*rows, strict=True)
-    weighted = np.array(targets) * (np.array(weights) / np.mean(weights))[:, None]
-    return np.array([*premises, *hypotheses], object), weighted.astype(np.float32)
+class Batch(NamedTuple):
+    premises: Any  # Token ids.
+    spans: Any  # Of the tokens that make each vector.
+    claims: Any
+    pairs: Any  # (vector, claim, row) for each score of the head.
+    targets: Any  # Each row's probabilities, times its weight.
+    anchored_vectors: Any
+    anchored_claims: Any
+    cosines: Any  # The teacher's, between those two.
 
 
-def objective(
-    u: Tensor, v: Tensor, outputs: dict[str, Tensor], targets: Tensor
-) -> tuple[Tensor, Tensor]:
-    ops, logits = keras.ops, outputs["logits"]
-    right = ops.argmax(targets, axis=1) == ops.argmax(logits, axis=1)
-    return -ops.sum(targets * ops.log_softmax(logits), axis=1), ops.cast(right, "float32")
+class Feed(Batches):
+    def __init__(
+        self,
+        mix: Mixture,
+        tokenizer: Tokenizer,
+        teacher: Mapping[str, Floats],
+        steps: int,
+        lowered: float,
+    ) -> None:
+        self._mix, self._tokenizer, self._teacher = mix, tokenizer, teacher
+        self.steps_an_epoch, self._lowered = steps, lowered
+
+    def _retyped(self, text: str, rng: Random) -> str:
+        """As another person might type it."""
+        text = respelled(text)
+        if rng.random() < 0.15:
+            text = (text.rstrip(".") or text) if text.endswith(".") else text + "."
+        return text.lower() if rng.random() < self._lowered else text
+
+    def batch(self, step: int, device: int, devices: int, fixed: bool = False) -> Batch:
+        return self.with_texts(step)[0]
+
+    def with_texts(self, step: int) -> tuple[Batch, list[list[str]], list[str]]:
+        """Also each premise's clauses, and the claims."""
+        rng = Random(step)
+        premises, claims, targets, weights = zip(*self._mix.rows(step), strict=True)
+        (premises, left), (claims, right) = (
+            np.unique(np.array(texts, object), return_inverse=True) for texts in (premises, claims)
+        )
+        passages = [with_clause_breaks(self._retyped(text, rng)) for text in premises]
+        clauses, typed = [p.split("\n") for p in passages], [self._retyped(c, rng) for c in claims]
+        ids, spans = self._tokenizer.join_clauses(clauses)
+        counts = vector_counts(passages)
+        own, vectors = np.cumsum(counts) - counts, vector_positions(counts, left)
+        rows = np.repeat(np.arange(len(left)), counts[left])
+        draws = np.array([rng.random() if count > 1 else 0.5 for count in counts])[left[rows]]
+        used = np.where(np.isin(vectors, own), draws > CLAUSES_ONLY, draws < 1 - WHOLE_ONLY)
+        known = [np.flatnonzero([t in self._teacher for t in side]) for side in (premises, claims)]
+        u, v = (
+            np.stack([self._teacher[text] for text in side[chosen]])
+            for side, chosen in zip((premises, claims), known, strict=True)
+        )
+        batch = Batch(
+            pad(ids),
+            spans,
+            pad(self._tokenizer(typed)),
+            np.c_[vectors, right[rows], rows][used],
+            np.array(targets) * (np.array(weights) / sum(weights))[:, None],
+            own[known[0]],
+            known[1],
+            u @ v.T,
+        )
+        return batch, clauses, typed
+
+    def signature(self, devices: int, fixed: bool = False) -> Batch:
+        grid, row = tf.TensorSpec((None, None), tf.int32), tf.TensorSpec((None,), tf.int32)
+        three = tf.TensorSpec((None, 3), tf.int32)
+        return Batch(
+            grid,
+            three,
+            grid,
+            three,
+            tf.TensorSpec((None, 3)),
+            row,
+            row,
+            tf.TensorSpec((None, None)),
+        )
+
+
+class ReviewStep(Step):
+    figures = ("loss", "labels", "anchor")
+    anchor_weight = ANCHOR_WEIGHT
+
+    def _measure(self, batch: Batch) -> list[Tensor]:
+        return self._losses(batch, *self._vectors(batch))
+
+    def _vectors(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        u = self._encoder.embed_spans(batch.premises, batch.spans, training=True)
+        return u, self._encoder.embed(batch.claims, training=True)
+
+    def _losses(self, batch: Batch, u: Tensor, v: Tensor) -> list[Tensor]:
+        vectors, claims, rows = tf.unstack(batch.pairs, axis=1)
+        logits = self._head([tf.gather(u, vectors), tf.gather(v, claims)], training=True)["logits"]
+        # Cross-entropy in two stages, which is the usual one for a passage with one vector.
+        entails = logits[:, 0] - tf.reduce_logsumexp(logits[:, 1:], 1)
+        odds = tf.stack([entails, logits[:, 2] - logits[:, 1]], 1)
+        best = tf.math.unsorted_segment_max(odds, rows, tf.shape(batch.targets)[0])
+        yes, silent, no = tf.unstack(batch.targets, axis=1)
+        softplus = tf.nn.softplus
+        labels = tf.reduce_sum(
+            yes * softplus(-best[:, 0])
+            + (silent + no) * softplus(best[:, 0])
+            + no * softplus(-best[:, 1])
+            + silent * softplus(best[:, 1])
+        )
+        u, v = tf.gather(u, batch.anchored_vectors), tf.gather(v, batch.anchored_claims)
+        cosines = tf.matmul(
+            tf.math.l2_normalize(u, 1), tf.math.l2_normalize(v, 1), transpose_b=True
+        )
+        anchor = tf.reduce_mean(tf.square(cosines - batch.cosines))
+        return [labels + self.anchor_weight * anchor, labels, anchor]

@@ -49,7 +49,12 @@ ASPECTS = {
     },
 }
 FILES = {
-    "restaurant": ("semeval16_rest_en", "semeval14_rest", "mabsa_restaurant_[edf][ser]"),
+    "restaurant": (
+        "semeval16_rest_en",
+        "semeval14_rest",
+        "semeval16_rest_nl",
+        "mabsa_restaurant_*",
+    ),
     "laptop": ("semeval16_laptop_en", "mabsa_laptop_*"),
     "groceries": ("mabsa_food_*",),
 }

@@ -1,63 +1,65 @@
-"""All that the preset learns from, less the evaluation texts and a part kept for calibration."""
+"""All that the preset learns from, less the evaluation texts and the domains kept to calibrate."""
 
-import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from recipes.held_back import allowed
+from recipes.reviews import label_sets
+from recipes.reviews.claims import Claimed, labelled_passages, written_passages
 from recipes.reviews.domains import Domain, written_domains
+from recipes.reviews.fragments import Fragments, written_fragments
+from recipes.reviews.label_sets import LabelSet
 from recipes.reviews.opinions import FILES, recast
-from recipes.reviews.statements import Statement, written_statements
+from recipes.reviews.real_text import LONGEST, real_passages
 from tf_nli.datasets import Pairs, load_pairs
 
 UNSEEN_DOMAINS = ("campsite", "clothing", "courier", "podcast", "toys", "vet")
-UNSEEN_OPINIONS = {"restaurant": ("semeval16_rest_nl",)}
-LONGEST = 160  # Characters, of the general texts.
-
-
-@dataclass(frozen=True)
-class Reviews:
-    written: list[Domain]
-    public: list[Domain]
-    statements: list[Statement]
+UNSEEN_SETS = ("clothing", "intents apart", "debate apart")
+UNSEEN_SOURCES = ("clothing",)
+LONGEST_GENERAL = 160  # Characters.
 
 
 @dataclass(frozen=True)
 class Sources:
-    seen: Reviews
-    unseen: Reviews
+    real: list[Claimed]
+    statements: list[Claimed]
+    written: list[Domain]
+    public: list[Domain]
+    sets: list[LabelSet]
+    judged: list[LabelSet]
+    fragments: Fragments
     general: Pairs
+    unseen_domains: list[Domain]
+    unseen_sets: list[LabelSet]
 
 
-def _one_in(count: int, text: str) -> bool:
-    return zlib.crc32(text.encode()) % count == 0
-
-
-def load_sources(data: Path) -> Sources:
-    keep, written = allowed(data), written_domains()
+def load_sources(data: Path, cache: Path) -> Sources:
+    keep, written, passages = allowed(data), written_domains(), real_passages(data, cache)
     for domain in written.values():
         for claims in (domain.claims, domain.indirect):
             claims.update({key: list(filter(keep, texts)) for key, texts in claims.items()})
-    public, dutch = (recast(data / "opinions", written, f) for f in (FILES, UNSEEN_OPINIONS))
-    for domain in (*written.values(), *public, *dutch):
-        domain.sentences = [s for s in domain.sentences if keep(s.text) and len(s.text) < 240]
-    statements = [
-        replace(statement, claims=tuple(claim for claim in statement.claims if keep(claim[0])))
-        for statement in written_statements()
-        if keep(statement.text)
-    ]
-    seen, unseen = (
-        Reviews(
-            [domain for name, domain in written.items() if (name in UNSEEN_DOMAINS) == apart],
-            dutch if apart else public,
-            [statement for statement in statements if _one_in(12, statement.text) == apart],
-        )
-        for apart in (False, True)
-    )
+    public = recast(data / "opinions", written, FILES)
+    for domain in (*written.values(), *public):
+        domain.sentences = [s for s in domain.sentences if keep(s.text) and len(s.text) < LONGEST]
+    sets = [*label_sets.public_sets(data, keep), *label_sets.debates(data, keep)]
+    judged = list(label_sets.judged_sets(passages, keep))
+    unseen = [each for each in sets if each.name in UNSEEN_SETS]
+    apart = {text for each in unseen for text in each.texts}
+    real = labelled_passages(passages, lambda text: keep(text) and text not in apart)
 
     def usable(*texts: str) -> bool:
-        return all(len(text) < LONGEST and keep(text) for text in texts)
+        return all(len(text) < LONGEST_GENERAL and keep(text) for text in texts)
 
     pairs = load_pairs(data / "nli/mnli_train.tsv.gz")
-    general = pairs.take(list(map(usable, pairs.premises, pairs.hypotheses)))
-    return Sources(seen, unseen, general)
+    return Sources(
+        real=[passage for passage in real if passage.source not in UNSEEN_SOURCES],
+        statements=written_passages(keep),
+        written=[written[name] for name in written if name not in (*UNSEEN_DOMAINS, "shoes")],
+        public=public,
+        sets=[each for each in sets if each.name not in UNSEEN_SETS],
+        judged=judged,
+        fragments=written_fragments(keep),
+        general=pairs.take(list(map(usable, pairs.premises, pairs.hypotheses))),
+        unseen_domains=[written[name] for name in UNSEEN_DOMAINS],
+        unseen_sets=unseen,
+    )

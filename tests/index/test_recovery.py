@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from tests.index.test_vectors import TEXTS, posix, right
 
 from tests.fakes import WordModel
+from tests.index.test_vectors import TEXTS, posix, right
 from tf_nli.errors import UserError
 from tf_nli.index import store as index_store
 from tf_nli.index import vectors as index

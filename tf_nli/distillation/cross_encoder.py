@@ -40,6 +40,7 @@ class CrossEncoder:
     """
 
     dimension = len(CLASSES)
+    columns = staticmethod(class_columns)
 
     def __init__(self, name: str) -> None:
         try:
@@ -53,7 +54,7 @@ class CrossEncoder:
         safely = {"trust_remote_code": False}
         try:
             config = transformers.AutoConfig.from_pretrained(location, **safely)
-            self._columns = class_columns(config.id2label, name)
+            self._columns = self.columns(config.id2label, name)
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(location, **safely)
             network = transformers.AutoModelForSequenceClassification.from_pretrained(
                 location, use_safetensors=True, **safely

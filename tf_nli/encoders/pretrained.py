@@ -41,7 +41,6 @@ _BLOCK = {
 class Options:
     max_length: int | None = None  # In tokens. The checkpoint's own limit if not given.
     layers: tuple[int, ...] | None = None  # Those to keep, counted from 0. All if not given.
-    lower_case: bool = False  # Lower every text, even if the checkpoint does not.
 
 
 def identity(source: Source, architecture: Architecture, tokenizer: Tokenizer) -> list[Any]:
@@ -86,8 +85,7 @@ class Pretrained:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        tokenizer = self.checkpoint.tokenizer(self.architecture, self._options.max_length)
-        return replace(tokenizer, lower_case=True) if self._options.lower_case else tokenizer
+        return self.checkpoint.tokenizer(self.architecture, self._options.max_length)
 
     def _find(self, layers: tuple[int, ...]) -> dict[str, str]:
         """The file's name for each of ours."""

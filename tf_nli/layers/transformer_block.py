@@ -6,6 +6,12 @@ from tf_nli.formulas.pooling import MASKED
 from tf_nli.layers.base import Layer, Shape, Tensor, serializable
 
 
+def _gelu(x: Tensor) -> Tensor:
+    if x.dtype == tf.bfloat16:  # TensorFlow's own uses erfc, which has no vector form for it.
+        return x * (0.5 + 0.5 * tf.math.erf(x * 0.5**0.5))
+    return tf.nn.gelu(x)
+
+
 @serializable
 class TransformerBlock(Layer):
     """h = LayerNorm(x + Attention(x)); LayerNorm(h + W₂ GELU(W₁ h)), with the exact GELU.
@@ -87,7 +93,7 @@ class TransformerBlock(Layer):
         weights = tf.nn.softmax(scores if mask is None else scores + mask)
         attended = collect(tf.matmul(weights, spread(self.value(states))))
         x = self.mix_norm(states + self.mix(ops.reshape(attended, (-1, width))))
-        return self.contract_norm(x + self.contract(tf.nn.gelu(self.expand(x))))
+        return self.contract_norm(x + self.contract(_gelu(self.expand(x))))
 
     def compute_output_shape(self, states_shape: Shape) -> Shape:
         return states_shape

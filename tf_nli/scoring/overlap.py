@@ -19,6 +19,7 @@ from tf_nli.scoring import numpy_ops
 from tf_nli.scoring.decision import Array, rescaled
 
 _BASE, _PRIME = 1_000_003, 2_147_483_647
+_SMOOTHING = 2000.0  # A few words' worth of norm, so that a very short clause is not overrated.
 _TEXTS_AT_ONCE = 200_000
 
 
@@ -64,8 +65,8 @@ def dots(ops: ModuleType, premises: Ngrams, hypotheses: Ngrams, partners: Array)
 
 
 def cosines(ops: ModuleType, dot: Array, left: Array, right: Array) -> Array:
-    """From dot products and squared norms."""
-    return ops.minimum(dot / (left * right + 1) ** 0.5, 1.0)
+    """From dot products and the squared norms of the premises and the hypotheses."""
+    return ops.minimum(dot / ((left + _SMOOTHING) * right + 1) ** 0.5, 1.0)
 
 
 def pair_cosines(ops: ModuleType, premises: Ngrams, hypotheses: Ngrams, partners: Array) -> Array:
