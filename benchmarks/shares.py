@@ -89,9 +89,7 @@ def main() -> None:
             ).astype(str)
             for case, found in trials(corpus, statement, gold, groups, args.seeds):
                 results[case].append(found)
-    print(
-        "| case | trials | held | bias | error | of plain | width | of plain | error of right |"
-    )
+    print("| case | trials | held | bias | error | of plain | width | of plain | error of right |")
     print("|---" * 9 + "|")
     for case in sorted(results, key=lambda case: (case.partition(",")[2], int(case.split()[0]))):
         mean = defaultdict(lambda: np.nan, 100 * pd.DataFrame(results[case]).mean())

@@ -8,6 +8,7 @@ from pathlib import Path
 from recipes.data_files import column, sentences
 from tf_nli.datasets import load_absita
 from tf_nli.questions.files import read_queries
+from tf_nli.questions.queries import as_statements
 
 
 def text_key(text: str) -> str:
@@ -25,7 +26,9 @@ def allowed(data: Path) -> Callable[[str], bool]:
         texts += column(path, "text")
     texts += [sentence for text in texts for sentence in sentences(text)]
     for path in data.parent.glob("queries/*.yaml"):
-        texts += [text for wordings in read_queries(path).values() for text in wordings]
+        texts += [
+            text for wordings in as_statements(read_queries(path)).values() for text in wordings
+        ]
     for path in data.parent.glob("queries/*.tsv"):
         texts += column(path, "hypothesis") + column(path, "statement")
     for path in data.parent.glob("cases/*.csv"):
