@@ -5,10 +5,14 @@ BIN = $(VENV)/bin
 # The install compiles nothing ahead, so Python must keep what it compiles on first use.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint wheel-check
+.PHONY: demo picture test lint wheel-check
 
 demo: $(VENV)/installed
 	$(BIN)/tf-nli report tf_nli/examples/reviews.csv -o report.html
+
+picture: demo
+	chromium --headless --hide-scrollbars --window-size=1060,880 --force-device-scale-factor=1.5 \
+		--screenshot=docs/report.png report.html
 
 test: $(VENV)/installed
 	$(BIN)/pytest -n 2 --dist loadfile

@@ -72,7 +72,9 @@ def test_one_command_then_her_answers_then_the_same_command(known_themes, capsys
     printed = capsys.readouterr()
     assert all(f"'{column}'" in printed.err for column in REVIEWS)
     assert f"{NOISY} 33% (non verificata)" in " ".join(printed.out.split())
-    assert f"Prima lamentela {NOISY} 33% delle recensioni non verificata" in said("answer")
+    assert f"Prima lamentela {NOISY} 33% delle recensioni circa 30 su 90 non verif" in said(
+        "answer"
+    )
     assert f"Primo elogio {KIND} 67%" in said("answer")
     assert f"sul voto {NOISY} −1,00 stelle" in said("answer")
     assert f"In aumento {NOISY} 0% → 55%" in said("answer")
@@ -80,7 +82,7 @@ def test_one_command_then_her_answers_then_the_same_command(known_themes, capsys
 
     sheet = answer("report-checks.xlsx", NOISY, NOISY)
     assert report() == 0
-    assert "delle recensioni tra " in said("answer").partition("Primo elogio")[0]
+    assert "su 90 tra " in said("answer").partition("Primo elogio")[0]
     assert Path("report-checks.xlsx").read_bytes() == sheet
     first, second = (read_sheet(f"report-checks{n}.xlsx") for n in ("", "-2"))
     assert not set(first.text[first["query"] == NOISY]) & set(second.text[second["query"] == NOISY])
@@ -94,7 +96,7 @@ def test_her_edited_themes_are_used_and_kept():
     Path("report-themes.yaml").write_text(edited := f"# richiesta\nsilenzio: {NOISY}\n", "utf-8")
     assert report() == 0
     assert Path("report-themes.yaml").read_text("utf-8") == edited
-    assert said("overview").startswith("Che cosa chiedono sul voto medio silenzio 33%*")
+    assert said("overview").startswith("Che cosa chiedono peso sul voto silenzio 33%*")
 
 
 def test_untouched_files_do_not_carry_over_to_other_reviews(known_themes):

@@ -62,11 +62,11 @@ def page():
 
 def test_the_first_screen_answers(page):
     assert list(map(text, page.get_element_by_id("answer"))) == [
-        "Top complaint The room is noisy 21% of reviews unchecked",
-        "Top praise The room is clean 50% of reviews between 46% and 54%",
+        "Top complaint The room is noisy 21% of reviews about 42 in 200 unchecked",
+        "Top praise The room is clean 50% of reviews about 100 in 200 between 46% and 54%",
         "Weighs most on the rating I paid too much −0.40 stars on the average "
-        "Those who say it give 2.0 out of 5. unchecked",
-        "Rising The room is noisy 6% → 36% From Jan–Feb 2025 to Mar–Apr 2025. unchecked",
+        "Those who say it give 2.0/5 unchecked",
+        "Rising The room is noisy 6% → 36% Jan–Feb 2025 → Mar–Apr 2025 unchecked",
     ]
 
 
@@ -118,7 +118,7 @@ def test_it_fetches_nothing_and_every_link_leads_somewhere(page):
 def test_italian():
     page = parse(SUMMARY, "it")
     assert page.get("lang") == "it"
-    assert "−0,40 stelle sulla media" in text(page) and "Da gen–feb 2025 a mar–apr" in text(page)
+    assert "−0,40 stelle sulla media" in text(page) and "gen–feb 2025 → mar–apr" in text(page)
     assert "checked" not in text(page.find("body"))
 
 
@@ -136,7 +136,7 @@ def test_the_languages_have_the_same_phrases():
 def test_no_column_no_card():
     page = parse(summary(query("It rained", 10)))
     assert list(map(text, page.get_element_by_id("answer"))) == [
-        "Most often said It rained 5% of reviews unchecked"
+        "Most often said It rained 5% of reviews about 10 in 200 unchecked"
     ]
 
 

@@ -92,7 +92,7 @@ def line(
 ) -> Markup:
     """Shares over time. `name` words a position. Unreliable points are hollow and set no scale."""
     sure = [point for point in points if point.reliable]
-    top = 1.15 * max(0.04, *(reach(point.share) for point in sure or points))
+    top = 1.15 * max(0.09, *(reach(point.share) for point in sure or points))
     first, last = points[0].position, points[-1].position
     with _canvas(120) as figure:
         axes = figure.add_axes((0.11, 0.2, 0.87, 0.74), ylim=(0, top))
@@ -109,7 +109,7 @@ def line(
         axes.plot(*hollow, "o", mfc="white", **dots)
         across = range(last, first - 1, -max(math.ceil((last - first) / 3), 1))
         axes.set_xticks(across, [name(position) for position in across])
-        up = MaxNLocator(3, steps=[1, 2, 5, 10]).tick_values(0, top)
+        up = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(0, top)
         up = [share for share in up if share <= min(top, 1)]
         axes.set_yticks(up, [percent(share) for share in up])
         axes.tick_params(length=0, pad=8, labelsize=11.5, labelcolor=MUTED)

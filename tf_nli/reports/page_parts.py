@@ -13,12 +13,13 @@ from tf_nli.reports import charts
 from tf_nli.reports.words import Words
 from tf_nli.tables import terminal_safe
 
-CHARTED_GROUPS = 6
 CONTEXT, EVIDENCE = 90, 300  # The most characters that a quote shows around and of its evidence.
 ARROWS = {"rising": "▲", "higher": "▲", "falling": "▼", "lower": "▼"}
 
 
 class Page:
+    CHARTED_GROUPS = 6
+
     def __init__(self, summary: Summary, words: Words) -> None:
         self.summary, self.words = summary, words
         source = resources.files(__package__) / "page" / f"{words.language}.yaml"
@@ -49,7 +50,15 @@ class Page:
         return self.say("between", self.words.fraction(share.low), self.words.fraction(share.high))
 
     def signed(self, value: float) -> str:
-        return self.words.decimal(value, "+z.2f").replace("-", "−")
+        return self.words.decimal(value, "+.2f" if round(value, 2) else "z.2f").replace("-", "−")
+
+    def signed_range(self, estimate: Estimate) -> str:
+        return self.say(
+            "from_to", *(self.signed(end or 0) for end in (estimate.low, estimate.high))
+        )
+
+    def agreeing(self, query: QuerySummary) -> int:
+        return round(query.counts.share.value * query.counts.reviews)
 
     def month(self, key: str) -> str:
         return self._month(month_number(key))
@@ -64,7 +73,7 @@ class Page:
         return " → ".join(self.words.percent(half.share.value) for half in halves(query.months))
 
     def compared(self, query: QuerySummary) -> str:
-        return self.say("compared", *(self.period(h.first, h.last) for h in halves(query.months)))
+        return " → ".join(self.period(half.first, half.last) for half in halves(query.months))
 
     def flag(self, direction: str | None) -> str:
         return f"{ARROWS[direction]} {getattr(self.words, direction)}" if direction else ""
@@ -110,7 +119,7 @@ class Page:
 
     def groups_chart(self, query: QuerySummary) -> Markup | None:
         """Of the groups that are large enough for a share to mean something, if there are two."""
-        groups = [g for g in query.largest_groups(CHARTED_GROUPS) if g.counts.reviews]
+        groups = [g for g in query.largest_groups(self.CHARTED_GROUPS) if g.counts.reviews]
         large = [group for group in groups if group.counts.reviews >= SMALLEST_GROUP]
         if len(large) > 1:
             groups = sorted(large, key=lambda group: -group.counts.share.value)

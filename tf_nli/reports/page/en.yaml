@@ -18,29 +18,32 @@ top_other: Most often said
 costliest: Weighs most on the rating
 rising: Rising
 of_reviews: of reviews
+about: about {} in {}
+checked: checked
 cost: "{} on the average"
-their_rating: Those who say it give {} out of {}.
+their_rating: Those who say it give {}/{}
 no_complaint: No complaint was found among these themes.
 no_praise: No praise was found among these themes.
 no_cost: No theme clearly goes with a lower rating.
 no_rise: No theme is rising by more than chance.
 short_period: It takes three months of reviews to tell.
-compared: From {} to {}.
 
 complaint_list: What people complain of
 praise_list: What people praise
 request_list: What people ask for
 other_list: What else they say
 only_list: What people say
-on_rating: on the average rating
+on_rating: weight on the rating
 legend: Each bar is a share of the {}. A review can count under several themes.
-legend_unchecked: "* Unchecked: the model's count."
+legend_rating: Its weight is how much of the average rating goes with the theme.
+legend_unchecked: "*\_Unchecked: the model's count."
 legend_checked: The thin line is the 95% range.
 
 details: Theme by theme
 theme: Theme
 between: between {} and {}
 counted: The model counts {} of {}.
+ratings_unchecked: The ratings below rest on that count.
 checks: ["Corrected with {} check.", "Corrected with {} checks."]
 asked_as: "Asked as:"
 their_mean: Their average rating
@@ -51,6 +54,7 @@ in_their_words: In their words
 no_quotes: No review to quote.
 rated: rated {}/{}
 of: of {}
+some_groups: The largest and the most unusual of {} groups.
 over_time: Over time
 quarter: Q{} {}
 steady: No clear change
@@ -73,8 +77,9 @@ method_checks: Checks
 ranges: A checked share is corrected with a person's yes or no on reviews drawn at random. Its range
   holds the true share of these reviews about 95 times in 100.
 method_rating: Ratings
-rating: The figure on the average is the overall average less that of the reviews that do not say
-  the theme. Themes overlap, so these figures do not add up.
+rating: A theme's weight is the overall average less that of the reviews that do not say it. Themes
+  overlap, so the weights do not add up. The 95% ranges in brackets allow for the model's mistakes
+  only once a theme is checked.
 method_comparisons: Differences
 comparisons: A group is marked higher or lower, and a theme rising or falling, only where chance is
   an unlikely reason.

@@ -19,29 +19,32 @@ top_other: Il tema più frequente
 costliest: Pesa di più sul voto
 rising: In aumento
 of_reviews: delle recensioni
+about: circa {} su {}
+checked: verificata
 cost: "{} sulla media"
-their_rating: Chi lo dice dà in media {} su {}.
+their_rating: Chi lo dice dà {}/{}
 no_complaint: Tra questi temi non è emersa alcuna lamentela.
 no_praise: Tra questi temi non è emerso alcun elogio.
 no_cost: Nessun tema si accompagna chiaramente a un voto più basso.
 no_rise: Nessun tema cresce più di quanto farebbe per caso.
 short_period: Servono tre mesi di recensioni per dirlo.
-compared: Da {} a {}.
 
 complaint_list: Di che cosa si lamentano
 praise_list: Che cosa apprezzano
 request_list: Che cosa chiedono
 other_list: Che altro dicono
 only_list: Che cosa dicono
-on_rating: sul voto medio
+on_rating: peso sul voto
 legend: Ogni barra è una percentuale su {}. Una recensione può contare in più temi.
-legend_unchecked: "* Non verificata: è il conteggio del modello."
+legend_rating: Il peso è la parte del voto medio che si accompagna al tema.
+legend_unchecked: "*\_Non verificata: è il conteggio del modello."
 legend_checked: La linea sottile è l'intervallo al 95%.
 
 details: Tema per tema
 theme: Tema
 between: tra {} e {}
 counted: Il modello ne conta {} su {}.
+ratings_unchecked: I voti qui sotto si basano su questo conteggio.
 checks: ["Corretta con {} verifica.", "Corretta con {} verifiche."]
 asked_as: "Formulazioni:"
 their_mean: Il loro voto medio
@@ -52,6 +55,7 @@ in_their_words: Con le loro parole
 no_quotes: Nessuna recensione da citare.
 rated: voto {}/{}
 of: su {}
+some_groups: I più grandi e i più diversi tra {} gruppi.
 over_time: Nel tempo
 quarter: "{}° trim. {}"
 steady: Nessuna variazione netta
@@ -75,8 +79,9 @@ method_checks: Le verifiche
 ranges: Una percentuale verificata è corretta con i sì e i no di una persona su recensioni estratte a
   caso. Il suo intervallo contiene il valore vero di queste recensioni circa 95 volte su 100.
 method_rating: I voti
-rating: La cifra sulla media è la media generale meno quella delle recensioni che non esprimono il
-  tema. I temi si sovrappongono, quindi queste cifre non si sommano.
+rating: Il peso di un tema è la media generale meno quella delle recensioni che non lo esprimono. I
+  temi si sovrappongono, quindi i pesi non si sommano. Gli intervalli al 95% tra parentesi tengono
+  conto degli errori del modello solo se il tema è verificato.
 method_comparisons: Le differenze
 comparisons: Un gruppo è segnato più alto o più basso, e un tema in aumento o in calo, solo dove è
   improbabile che sia un caso.
