@@ -107,6 +107,11 @@ def test_untouched_files_do_not_carry_over_to_other_reviews(known_themes):
     assert not Path("report-checks-2.xlsx").exists()
 
 
+def test_the_sheet_shows_each_review_whole():
+    assert report("--queries q.yaml") == 0
+    assert openpyxl.load_workbook("report-checks.xlsx").active["B2"].alignment.wrap_text
+
+
 def test_a_sheet_with_her_notes_is_kept():
     assert report("--queries q.yaml") == 0
     read_sheet("report-checks.xlsx").assign(note="?").to_excel("report-checks.xlsx", index=False)

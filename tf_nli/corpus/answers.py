@@ -317,7 +317,7 @@ class Answers:
             for text, match in answered.items()
         ]
         frame, privacy = pd.DataFrame(rows, columns=blank.columns), Privacy(self.privacy.private)
-        write_table(frame, path, excel_csv=excel_csv, raw=raw, privacy=privacy)
+        write_table(frame, path, excel_csv=excel_csv, raw=raw, wrap=True, privacy=privacy)
 
     def save_queries(self, path: str | Path) -> None:
         """Writes the names and wordings as YAML. With `save_labels`, that is a sharpened query."""

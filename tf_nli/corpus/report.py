@@ -138,6 +138,6 @@ class ReportPlan:
         if not len(blank):
             return None
         sheet = self._beside.free_sheet()
-        write_table(blank, sheet, privacy=Privacy(answers.privacy.private))
+        write_table(blank, sheet, wrap=True, privacy=Privacy(answers.privacy.private))
         log.info("Wrote %s; to check the shares, put yes or no under 'match' and run again", sheet)
         return sheet

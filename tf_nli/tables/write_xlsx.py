@@ -41,12 +41,14 @@ def write_workbook(
     percent: Collection[str] = (),
     privacy: Privacy = PUBLIC,
     input_sheet: str | None = None,
+    wrap: bool = False,
 ) -> None:
     """Writes each frame as a sheet with a frozen header, filters and fitted widths.
 
     `percent` names the columns, on any sheet, whose fractions are shown as percentages. Rows that
     do not fit on a sheet go on to another, and a text too long for a cell is cut, with a warning.
     `privacy` is the input's, whose rows and columns are on `input_sheet`, or else on the first.
+    `wrap` shows each text whole, over several lines.
     """
     import xlsxwriter
 
@@ -60,6 +62,8 @@ def write_workbook(
         progress(sum(map(len, sheets.values())), "Writing", "rows") as bar,
     ):
         settings = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+        if wrap:
+            settings["default_format_properties"] = {"text_wrap": True, "valign": "top"}
         book = xlsxwriter.Workbook(str(temporary), settings)
         writer = _Writer(book, {percent} if isinstance(percent, str) else set(percent), bar)
         for title, frame in sheets.items():

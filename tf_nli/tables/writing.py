@@ -29,6 +29,7 @@ def write_table(
     excel_csv: bool = False,
     raw: bool = False,
     bom: bool = False,
+    wrap: bool = False,
     privacy: Privacy = PUBLIC,
 ) -> None:
     """Writes the format that the extension names, or CSV to standard output for "-".
@@ -36,11 +37,11 @@ def write_table(
     In CSV and TSV, an apostrophe goes before whatever a spreadsheet could run, unless `raw`.
     `excel_csv` makes a CSV the kind that Italian Excel opens by a double click, and `bom` the same
     with commas and decimal points. `privacy` is the input's. Columns of NumPy float32 are taken for
-    scores, and get four decimals in every format but Parquet.
+    scores, and get four decimals in every format but Parquet. `wrap` is for a workbook to read.
     """
     kind = "csv" if str(path) == "-" else output_format(path)
     if kind == "xlsx":
-        write_workbook({"Sheet1": frame}, path, privacy=privacy)
+        write_workbook({"Sheet1": frame}, path, privacy=privacy, wrap=wrap)
         return
     frame = _visible(frame, privacy, path)
     separator = "\t" if kind == "tsv" else ";" if excel_csv else ","
