@@ -35,7 +35,7 @@ def select(
     matches = np.array([c.matches for c in candidates])
     directions = np.array([c.direction for c in candidates])
     passages, weights = sample.directions[sample.passage_vectors], _weights(sample)
-    centre = (weights @ passages + 10 * directions.mean(0)) / (weights.sum() + 10)
+    centre = weights @ passages / (weights.sum() + 10)
     fit = _Regression(passages - centre, weights, matches)
     aptness = np.einsum(
         "ij,ij->i", unit((matches * weights) @ (passages - centre)), unit(directions - centre)

@@ -1,0 +1,147 @@
+"""How well 15 themes match people's labels: python -m benchmarks.themes DATA [--scale]
+
+Each label that 3% of a set's rows have takes the best F1 among the themes. Ours are asked as
+ordinary queries. The peers cluster the same passages, and a review is in every cluster that one of
+its passages is in. BERTopic needs the `peers` extra.
+
+With --scale it times `tf-nli themes` on the product reviews instead, repeated to each size and
+indexed beforehand, which needs an idle machine. Memory is the peak resident size (Linux only).
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+import tf_nli
+from benchmarks.feedback_suite import ROWS
+from benchmarks.review_sets import Task
+from recipes.data_files import column, table
+from tf_nli.index.vectors import Index
+from tf_nli.interfaces import Floats
+from tf_nli.passages.layout import SILENT, Layout
+from tf_nli.scoring.sharpening import unit
+
+COUNT, RAREST = 15, 0.03
+APPS = ("app_problems", "app_requests")
+METHODS = ("tf-nli", "k-means", "k-means-ours", "BERTopic")
+Members = NDArray[np.bool_]  # (themes, reviews)
+
+
+def labelled_sets(data: Path, rows: str) -> Iterator[Task]:
+    """Those of the feedback suite that have a label common enough, and then the two on apps."""
+    for name in [*dict.fromkeys(column(data.parent / "queries/feedback.tsv", "set")), *APPS]:
+        frame = table(data / f"feedback/{name}_eval.tsv.gz").iloc[ROWS[rows]]
+        flags = {label: (frame[label] == "1").to_numpy() for label in frame.columns.drop("text")}
+        if gold := {label: held for label, held in flags.items() if held.mean() >= RAREST}:
+            yield Task(name, list(frame["text"]), gold)
+
+
+def best_f1(members: Members, task: Task) -> float:
+    gold = np.array(list(task.gold.values()), float)
+    f1 = 2 * gold @ members.T / (gold.sum(1)[:, None] + members.sum(1))
+    return float(100 * f1.max(1).mean())
+
+
+def our_themes(model: tf_nli.Model, task: Task) -> Members:
+    corpus = model.index(task.texts)
+    answers = corpus.query(corpus.themes(COUNT).queries())
+    return np.array([answers.labels(name) == "entailment" for name in answers.names])
+
+
+def k_means(texts: list[str], vectors: Floats) -> NDArray[np.integer]:
+    from sklearn.cluster import KMeans
+
+    return KMeans(COUNT, n_init=10, random_state=0).fit_predict(vectors)
+
+
+def bertopic(texts: list[str], vectors: Floats) -> NDArray[np.integer]:
+    """Its defaults, but seeded, and with topics small enough for 15 to be found in a small set."""
+    from bertopic import BERTopic
+    from umap import UMAP
+
+    reducer = UMAP(n_neighbors=15, n_components=5, min_dist=0.0, metric="cosine", random_state=0)
+    # The outliers count as one of `nr_topics`.
+    topics = BERTopic(language=None, umap_model=reducer, min_topic_size=5, nr_topics=COUNT + 1)
+    return np.array(topics.fit_transform(texts, vectors)[0])
+
+
+def clusters(method: str, encoder: tf_nli.Model, task: Task) -> Members:
+    layout = Layout([(task.texts, "text")])
+    vectors = unit(Index(encoder).add(layout.distinct)[:])
+    found = (bertopic if method == "BERTopic" else k_means)(layout.distinct, vectors)
+    worded = layout.vector_of != SILENT
+    members = np.zeros((COUNT + 2, len(layout)), bool)
+    members[found[layout.vector_of[worded]], np.repeat(layout.rows, layout.counts)[worded]] = True
+    return members[:-1]  # Without the outliers.
+
+
+@cache
+def pretrained() -> tf_nli.Model:
+    """MiniLM as published."""
+    with tempfile.TemporaryDirectory() as folder:
+        tf_nli.save(tf_nli.build_model("minilm"), Path(folder) / "model")
+        model = tf_nli.load(Path(folder) / "model")
+        model.encode(["Reads its files while they are there."])
+    return model
+
+
+def quality(data: Path, rows: str, model: tf_nli.Model, methods: list[str]) -> pd.DataFrame:
+    def members(method: str, task: Task) -> Members:
+        if method == "tf-nli":
+            return our_themes(model, task)
+        return clusters(method, model if method == "k-means-ours" else pretrained(), task)
+
+    scores = {
+        task.name: {method: best_f1(members(method, task), task) for method in methods}
+        for task in labelled_sets(data, rows)
+    }
+    frame = pd.DataFrame(scores).T
+    suite = frame.drop(list(APPS))
+    return pd.concat([suite, suite.mean().to_frame("suite").T, frame.loc[list(APPS)]])
+
+
+def scale(data: Path, model: str, sizes: list[int]) -> None:
+    texts = np.array(column(data / "reviews/products_it.tsv.gz", "text"), object)
+    for size in sizes:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "reviews.csv"
+            pd.DataFrame({"text": np.resize(texts, size)}).to_csv(path, index=False)
+            command = [sys.executable, "-m", "tf_nli", "themes", str(path), "--model", model]
+            subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+            started = time.perf_counter()
+            child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+            _, status, usage = os.wait4(child.pid, 0)
+        if status:
+            sys.exit("tf-nli themes failed")
+        seconds, busy = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+        peak = usage.ru_maxrss * 1024 / 1e9
+        print(f"{size:,} reviews: {seconds:.0f} s ({busy:.0f} s of CPU), {peak:.2f} GB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--model", default="reviews")
+    parser.add_argument("--rows", choices=ROWS, default="report")
+    parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
+    parser.add_argument("--scale", action="store_true")
+    parser.add_argument("--sizes", nargs="+", type=int, default=[10_000, 100_000])
+    args = parser.parse_args()
+    if args.scale:
+        scale(args.data, args.model, args.sizes)
+    else:
+        print(quality(args.data, args.rows, tf_nli.load(args.model), args.methods).round(1))
+
+
+if __name__ == "__main__":
+    main()
