@@ -2,7 +2,8 @@
 
 Each label that 3% of a set's rows have takes the best F1 among the themes. Ours are asked as
 ordinary queries. The peers cluster the same passages, and a review is in every cluster that one of
-its passages is in. BERTopic needs the `peers` extra.
+its passages is in. They get pretrained MiniLM's vectors, but for k-means-ours. BERTopic needs the
+`peers` extra, and BERTopic-small allows topics of 5 passages, which suits these small sets.
 
 With --scale it times `tf-nli themes` on the product reviews instead, repeated to each size and
 indexed beforehand, which needs an idle machine. Memory is the peak resident size (Linux only).
@@ -15,8 +16,9 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -33,7 +35,7 @@ from tf_nli.scoring.sharpening import unit
 
 COUNT, RAREST = 15, 0.03
 APPS = ("app_problems", "app_requests")
-METHODS = ("tf-nli", "k-means", "k-means-ours", "BERTopic")
+METHODS = ("tf-nli", "k-means", "k-means-ours", "BERTopic", "BERTopic-small")
 Members = NDArray[np.bool_]  # (themes, reviews)
 
 
@@ -58,27 +60,30 @@ def our_themes(model: tf_nli.Model, task: Task) -> Members:
     return np.array([answers.labels(name) == "entailment" for name in answers.names])
 
 
-def k_means(texts: list[str], vectors: Floats) -> NDArray[np.integer]:
+def k_means(vectors: Floats) -> NDArray[np.integer]:
     from sklearn.cluster import KMeans
 
     return KMeans(COUNT, n_init=10, random_state=0).fit_predict(vectors)
 
 
-def bertopic(texts: list[str], vectors: Floats) -> NDArray[np.integer]:
-    """Its defaults, but seeded, and with topics small enough for 15 to be found in a small set."""
+def bertopic(texts: list[str], vectors: Floats, smallest: int = 10) -> NDArray[np.integer]:
+    """Its defaults, but seeded."""
     from bertopic import BERTopic
     from umap import UMAP
 
     reducer = UMAP(n_neighbors=15, n_components=5, min_dist=0.0, metric="cosine", random_state=0)
     # The outliers count as one of `nr_topics`.
-    topics = BERTopic(language=None, umap_model=reducer, min_topic_size=5, nr_topics=COUNT + 1)
+    topics = BERTopic(
+        language=None, umap_model=reducer, min_topic_size=smallest, nr_topics=COUNT + 1
+    )
     return np.array(topics.fit_transform(texts, vectors)[0])
 
 
 def clusters(method: str, encoder: tf_nli.Model, task: Task) -> Members:
     layout = Layout([(task.texts, "text")])
     vectors = unit(Index(encoder).add(layout.distinct)[:])
-    found = (bertopic if method == "BERTopic" else k_means)(layout.distinct, vectors)
+    peers: dict[str, Any] = {"BERTopic": bertopic, "BERTopic-small": partial(bertopic, smallest=5)}
+    found = peers[method](layout.distinct, vectors) if method in peers else k_means(vectors)
     worded = layout.vector_of != SILENT
     members = np.zeros((COUNT + 2, len(layout)), bool)
     members[found[layout.vector_of[worded]], np.repeat(layout.rows, layout.counts)[worded]] = True

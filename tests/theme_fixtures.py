@@ -19,7 +19,10 @@ TAILS = ["secondo me", "devo dire", "anche stavolta", "a quanto pare", "per ades
 def small_bank(monkeypatch):
     def statements(language):
         place = 1 + bank.LANGUAGES.index(language)
-        return tuple(bank.Statement(row[place], row[0], row[3]) for row in STATEMENTS)
+        return tuple(
+            bank.Statement(row[place], row[0], "verdicts" if row[3] else "shop")
+            for row in STATEMENTS
+        )
 
     monkeypatch.setattr(bank, "statements", statements)
 

@@ -2,7 +2,7 @@
 
 One hypothesis for many premises is folded into the first layer. Once v is fixed, most features are
 affine in u: x = u A + c. A layer x W is then u (A W) + c W, so those features are never built. A
-and c are read off the formulas, from their values at 0 and at each unit vector.
+and c are read off the formulas, from their values at 0 and 1: all but `dot` work element by element.
 """
 
 from collections.abc import Callable, Mapping
@@ -89,15 +89,20 @@ class NumpyHead:
 
     def _fold(self, v: Floats) -> list[Floats]:
         """x = u A + c + y B, where y holds the features that are not affine, through layer one."""
-        probes = np.eye(len(v) + 1, len(v))  # In float64. The last row is 0.
+        probes = np.stack([np.zeros(len(v)), np.ones(len(v))])  # In float64.
         names, others = self._options["features"], np.broadcast_to(v, probes.shape)
         parts = [heads.merge(numpy_ops, [name], probes, others) for name in names]
         affine = np.repeat([name in heads.AFFINE for name in names], [p.shape[1] for p in parts])
-        x = self._standardized(np.hstack(parts) * affine)
-        linear, constant = (x[:-1] - x[-1]).astype(np.float32), x[-1].astype(np.float32)
+        constant = self._standardized(np.hstack(parts)[0] * affine).astype(np.float32)
+        scale = self._standardized(np.ones(len(affine))) - self._standardized(np.zeros(len(affine)))
+        slopes = [
+            v[:, None] if name == "dot" else np.diag((part[1] - part[0]).astype(np.float32))
+            for name, part in zip(names, parts, strict=True)
+        ]
+        linear = np.hstack(slopes) * (scale * affine).astype(np.float32)
         if self._kind == "bilinear":
             both = np.vstack([linear, constant])
             return [both @ self._weights["bilinear/kernel"] @ both.T]
         units = np.flatnonzero(~affine)[:, None] == np.arange(len(affine))
-        rest = self._standardized(units * 1.0) - self._standardized(np.zeros_like(x[0]))
+        rest = units * scale
         return [part @ self._layers()[0][0] for part in (linear, constant, rest.astype(np.float32))]

@@ -12,6 +12,6 @@ def test_every_statement_is_a_short_query_of_a_known_kind(language):
     assert len(statements) > 2000
     assert set(Counter(s.kind for s in statements)) == set(bank.KINDS)
     assert {s.kind for s in statements if s.bare} >= {"complaint", "praise"}
-    for text, _, _ in statements:
+    for text, *_ in statements:
         assert as_queries(text) == {text: (text,)}
         assert len(text) <= 100

@@ -71,7 +71,7 @@ def test_bare_verdicts_take_one_theme_each_way():
 
 
 def test_complaints_get_room_in_a_file_of_praise():
-    complaints = [f"{t}: il giudizio è negativo" for t in saying("Consegna arrivata tardi", 4)]
+    complaints = saying("Consegna arrivata tardi", 4)
     reviews = [*saying("Lo schermo è luminoso", 30), *saying("Personale molto gentile", 20)]
     reviews += [*saying("Comprato come regalo", 12), *complaints]
     assert "complaint" in WordModel().index(reviews).themes(3).kinds().values()
@@ -124,6 +124,6 @@ def test_hidden_rows_are_counted_but_none_of_their_words_is_shown():
 
 
 def test_examples_from_a_column_of_complaints_have_no_frame():
-    frame = pd.DataFrame({"contro": saying("Consegna arrivata tardi", 4) + [""]})
+    frame = pd.DataFrame({"contro": [*saying("Consegna arrivata tardi", 4), ""]})
     themes = WordModel().index(frame, complaint="contro").themes(language="it")
     assert set(themes.themes[0].examples) <= set(frame["contro"])

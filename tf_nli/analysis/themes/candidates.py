@@ -1,108 +1,121 @@
-"""Statements that might be themes: the bank's nearest, and typical clauses of the file's own."""
+"""Statements that might be themes, and how well each would name the passages that entail it."""
 
 import re
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tf_nli.analysis.themes import bank
-from tf_nli.analysis.themes.kinds import indexed_vectors
-from tf_nli.analysis.themes.language import language_of
+from tf_nli.analysis.themes.bank import Kind, Statement
+from tf_nli.analysis.themes.clauses import typical_clauses
+from tf_nli.analysis.themes.kinds import KindClassifier, indexed_vectors
 from tf_nli.analysis.themes.sample import BLOCK, Mask, Sample
 from tf_nli.interfaces import Floats
-from tf_nli.passages.framing import unframed
-from tf_nli.questions.queries import tidy
 from tf_nli.scoring.sharpening import unit
 
-FROM_BANK, FROM_FILE = 400, 120
+FROM_BANK = 400
 VOTES = 5  # Each vector votes for so many of the bank's statements.
-FEWEST_WORDS, MOST_WORDS = 3, 10
-
-_OPENER = re.compile(
-    r"^(?:(?:ma|però|e|ed|poi|inoltre|purtroppo|comunque|infatti|insomma|tuttavia|invece|"
-    r"but|and|also|however|unfortunately|so|yet|plus|overall)\b[ ,]*)+",
-    re.I,
-)
-# A clause that opens so leans on another, or on something said before.
-_DEPENDENT = re.compile(
-    r"(?:che|se|perch[eé]|quando|mentre|anche|come|con|per|dopo|senza|quindi|o|cosa|dove|quest\w|"
-    r"which|that|if|because|when|while|although|though|as|with|for|after|or|to|even|then|"
-    r"he|she|it|this|these|they|who|what|why|how)\b",
-    re.I,
-)
-_PLAIN = re.compile(r"[^\W\d_]+(?:[ '’-]+[^\W\d_]+)*")  # No number, address or question.
+FEWEST_REVIEWS = 2
+# Against the nearest statement's: below this, the passages that entail one speak of other things.
+LEAST_NEARNESS = 0.65
+CLAUSE_WORTH = 0.55  # Against a statement from the bank, in the file's main trade.
+# A statement is a verdict in other words if its cosine with one, or its F1, is over these.
+VERDICT_COSINE, VERDICT_F1 = 0.8, 0.55
 
 
 @dataclass(frozen=True)
 class Candidate:
     text: str
+    kind: Kind
+    bare: bool  # A verdict with no subject.
     direction: Floats
     matches: Mask  # Of the sample's passages.
-    statement: bank.Statement | None  # None for a clause from the file.
-    can_name: bool  # A clause in another language can only be a further wording.
+    worth: float = 0.0  # As a name, from 0 to 1.
 
 
-def candidates(sample: Sample, language: str, quotable: Mask) -> list[Candidate]:
-    """`quotable` says which of the sample's reviews a clause may come from."""
+def candidates(
+    sample: Sample, language: str, quotable: Mask, classifier: KindClassifier
+) -> list[Candidate]:
+    """The bank's nearest statements, and typical clauses of the `quotable` reviews."""
     statements = bank.statements(language)
     vectors = indexed_vectors(sample.scorer, [statement.text for statement in statements])
-    found = [
-        _candidate(sample, statements[i].text, vectors[i], statements[i], True)
-        for i in _most_voted(sample.directions, unit(vectors))
+    votes, trades = _votes(sample.directions, unit(vectors), statements)
+    votes[[statement.bare for statement in statements]] = np.inf
+    offered = [
+        (statements[i], vectors[i], (trades[statements[i].trade] + 0.02) ** 0.3)
+        for i in np.argsort(-votes, kind="stable")[:FROM_BANK]
+        if not (statements[i].bare and statements[i].kind == "other")
     ]
     known = {statement.text for statement in statements}
-    clauses = [text for text in _typical_clauses(sample, quotable) if text not in known]
-    for text, vector in zip(clauses, indexed_vectors(sample.scorer, clauses), strict=True):
-        found.append(_candidate(sample, text, vector, None, language_of(text) == language))
-    return found
+    clauses = [text for text in typical_clauses(sample, language, quotable) if text not in known]
+    own = zip(
+        clauses, classifier.kinds(clauses), indexed_vectors(sample.scorer, clauses), strict=True
+    )
+    offered += [(Statement(text, kind, ""), vector, CLAUSE_WORTH) for text, kind, vector in own]
+
+    stems = [_stems(sample.texts[number]) for number in sample.passage_vectors]
+    found, nearness = [], []
+    for statement, vector, prior in offered:
+        matches, cosines = sample.matches(statement.text, vector)
+        if sample.reviews(matches) < FEWEST_REVIEWS:
+            continue
+        # A clause would vouch for itself, so its nearest passage has no say.
+        held = np.flatnonzero(matches)
+        held = held[np.argsort(-cosines[held], kind="stable")][not statement.trade :]
+        # Two passages at a middling distance are added, since a few near ones may be chance.
+        nearness.append(max((cosines[held].sum() + 2 * 0.4) / (len(held) + 2), 1e-3))
+        echoed = _share_found(_stems(statement.text), [stems[i] for i in held[:300]])
+        among_nearest = np.mean(cosines[matches] >= np.sort(cosines)[-matches.sum()])
+        worth = 1.0 if statement.bare else prior * among_nearest * (0.3 + echoed) / 1.3
+        direction = unit(vector[None])[0]
+        found.append(Candidate(*statement[:2], statement.bare, direction, matches, worth))
+    return _weighed(found, np.array(nearness) / max(nearness, default=1))
 
 
-def as_statement(clause: str) -> str | None:
-    """The clause as a theme would put it, if it is short and stands on its own.
-
-    >>> as_statement("ma la batteria dura poco!"), as_statement("che non funziona mai")
-    ('La batteria dura poco', None)
-    """
-    text = _OPENER.sub("", tidy(unframed(clause)[0]))
-    words = text.split()
-    if not FEWEST_WORDS <= len(words) <= MOST_WORDS or _DEPENDENT.match(text):
-        return None
-    return text[0].upper() + text[1:] if _PLAIN.fullmatch(text) else None
+def f1(matches: Mask, other: Mask) -> Floats:
+    """Of each row of `matches` against `other`."""
+    return 2 * matches[:, other].sum(1) / np.maximum(matches.sum(1) + other.sum(), 1)
 
 
-def _candidate(
-    sample: Sample, text: str, vector: Floats, statement: bank.Statement | None, can_name: bool
-) -> Candidate:
-    direction = unit(vector[None])[0]
-    return Candidate(text, direction, sample.matches(text, vector), statement, can_name)
+def _weighed(found: list[Candidate], nearness: Floats) -> list[Candidate]:
+    """Without those far from their matches, and those that only reword a verdict."""
+    matches, directions = (
+        np.array([c.matches for c in found]),
+        np.array([c.direction for c in found]),
+    )
+    kept = nearness > LEAST_NEARNESS
+    for verdict in (c for c in found if c.bare):
+        kept &= directions @ verdict.direction <= VERDICT_COSINE
+        kept &= f1(matches, verdict.matches) <= VERDICT_F1
+    return [
+        replace(c, worth=c.worth * near ** (1 if c.bare else 3))
+        for c, near, keep in zip(found, nearness, kept, strict=True)
+        if keep or c.bare
+    ]
 
 
-def _most_voted(directions: Floats, statements: Floats) -> list[int]:
-    votes = np.zeros(len(statements))
+def _votes(
+    directions: Floats, offered: Floats, statements: Sequence[Statement]
+) -> tuple[Floats, dict[str, float]]:
+    """How much of the file is near each statement, and each trade against the foremost."""
+    votes, firsts = np.zeros((2, len(offered)), np.float32)
     for start in range(0, len(directions), BLOCK):
-        cosines = directions[start : start + BLOCK] @ statements.T
+        cosines = directions[start : start + BLOCK] @ offered.T
         nearest = np.argpartition(-cosines, VOTES)[:, :VOTES]
         np.add.at(votes, nearest, np.take_along_axis(cosines, nearest, 1) ** 4)
-    return np.argsort(-votes, kind="stable")[: min(FROM_BANK, np.count_nonzero(votes))].tolist()
+        np.add.at(firsts, cosines.argmax(1), cosines.max(1) ** 4)
+    trades: dict[str, float] = defaultdict(float)
+    for statement, weight in zip(statements, firsts.tolist(), strict=True):
+        trades[statement.trade] += weight
+    most = max(*trades.values(), 1e-9)
+    return votes, {trade: weight / most for trade, weight in trades.items()}
 
 
-def _typical_clauses(sample: Sample, quotable: Mask) -> list[str]:
-    """Those with the most near neighbours, each unlike the ones before."""
-    layout = sample.layout
-    numbers = np.unique(layout.vector_of[np.repeat(quotable, layout.counts)])
-    usable = {text: i for i in numbers.tolist() if (text := as_statement(sample.texts[i]))}
-    texts = list(usable)[:: 1 + len(usable) // 3000]
-    cosines = sample.directions[[usable[text] for text in texts]]
-    cosines = cosines @ sample.directions[:: 1 + len(sample.directions) // 3000].T
-    covered, found = np.full(cosines.shape[1], 0.5, np.float32), []
-    gains = np.maximum(cosines - covered, 0).sum(1)
-    while len(found) < min(FROM_FILE, len(texts)) and gains.max() > 0:
-        best = int(gains.argmax())
-        found.append(texts[best])
-        changed = np.flatnonzero(cosines[best] > covered)
-        gains -= (
-            np.clip(cosines[:, changed], covered[changed], cosines[best, changed])
-            - covered[changed]
-        ).sum(1)
-        covered[changed], gains[best] = cosines[best, changed], 0
-    return found
+def _stems(text: str) -> set[str]:
+    return {word[:5] for word in re.findall(r"\w{4,}", text.lower())}
+
+
+def _share_found(stems: set[str], passages: list[set[str]]) -> float:
+    return len(stems & set().union(*passages)) / max(len(stems), 1)

@@ -58,7 +58,13 @@ class KindClassifier:
             return "other"
         if isinstance(query, tuple) and query[0] in self._known:
             return self._known[query[0]]
-        chances = self._fitted.predict_proba(self._features(wordings)).mean(0)
+        return self._likeliest(self._fitted.predict_proba(self._features(wordings)).mean(0))
+
+    def kinds(self, statements: Sequence[str]) -> list[Kind]:
+        chances = self._fitted.predict_proba(self._features(statements)) if statements else []
+        return list(map(self._likeliest, chances))
+
+    def _likeliest(self, chances: Floats) -> Kind:
         return bank.KINDS[self._fitted.classes_[chances.argmax()]]
 
     @cached_property

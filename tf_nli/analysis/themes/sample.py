@@ -62,8 +62,11 @@ class Sample:
         self.review_of = self._reviews.spread(self._reviews.numbers())[first]
         self._words = self._reading.ngrams and WordCounts(self._reading.ngrams, self.texts)
 
-    def matches(self, statement: str, vector: Floats) -> Mask:
-        """Which passages entail it. Those too far from it to do so are not scored."""
+    def matches(self, statement: str, vector: Floats) -> tuple[Mask, Floats]:
+        """Which passages entail it, and each one's greatest cosine with it.
+
+        Those that are too far from it to entail it are not scored.
+        """
         nearness = self.directions @ unit(vector[None])[0]
         overlap = self._words.cosines(statement) if self._words else np.zeros_like(nearness)
         order = np.argsort(-(nearness + overlap), kind="stable")
@@ -76,7 +79,8 @@ class Sample:
                 break
         scores = scores[self.layout.vector_of]
         scores = discounted(numpy_ops, scores, self._reviews, self._reading.length)
-        return self._passages.max(scores.argmax(1) == ENTAILMENT)
+        entail = self._passages.max(scores.argmax(1) == ENTAILMENT)
+        return entail, self._passages.max(nearness[self.layout.vector_of])
 
     def passages_at(self, positions: NDArray[np.integer]) -> Mask:
         found = np.zeros(len(self.review_of), bool)

@@ -8,106 +8,91 @@ for passages that another already accounts for.
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tf_nli.analysis.themes.candidates import Candidate
-from tf_nli.analysis.themes.sample import Mask, Sample
-from tf_nli.classes import ENTAILMENT
-from tf_nli.passages.framing import VERDICTS
-from tf_nli.scoring.sharpening import unit
+from tf_nli.analysis.themes.sample import Mask
+from tf_nli.interfaces import Floats
 
-FEWEST_REVIEWS = 2
-COMPLAINTS_WEIGHT, MOST_BOOST = 0.45, 5.0
-CLAUSE_WORTH = 0.6  # Of a clause from the file, against a statement from the bank.
+COMPLAINTS = 1 / 3  # The share of the themes that is kept for them,
+WEAKEST_COMPLAINT = 0.1  # as long as one has this much of the best candidate's gain.
+ROOM_FOR_VERDICTS = 8  # Among fewer themes, a bare verdict is a last resort.
 MOST_WORDINGS = 3
-PARAPHRASE = 0.7  # The least cosine between a theme's name and a further wording.
-SYNONYM = 0.85  # The greatest between two themes' names.
-OVERLAP = 0.6  # The greatest share of a new theme that may lie within one other.
+PARAPHRASE = 0.6  # The least cosine between a theme's name and a further wording.
+WORDING_WORTH, WORDING_GAIN = 0.4, 1.05  # The least that one must have, against the theme's.
+SYNONYM = 0.85  # The greatest cosine between the names of two themes of one kind.
+OVERLAP = 0.6  # The greatest share of a theme that may lie within another of like size.
 
 
 def select(
-    sample: Sample, candidates: Sequence[Candidate], given: Sequence[Mask], count: int
+    passages: Floats, candidates: Sequence[Candidate], given: Sequence[Candidate], count: int
 ) -> list[list[Candidate]]:
-    """Up to `count` themes, each as its wordings. `given` holds the matches of the user's own."""
-    candidates = [c for c in candidates if sample.reviews(c.matches) >= FEWEST_REVIEWS]
+    """Up to `count` themes beside those `given`, each as its wordings, the name first."""
     if not candidates:
         return []
-    matches = np.array([c.matches for c in candidates])
-    directions = np.array([c.direction for c in candidates])
-    passages, weights = sample.directions[sample.passage_vectors], _weights(sample)
-    centre = weights @ passages / (weights.sum() + 10)
-    fit = _Regression(passages - centre, weights, matches)
-    aptness = np.einsum(
-        "ij,ij->i", unit((matches * weights) @ (passages - centre)), unit(directions - centre)
+    matches, directions, kinds, bare, worth = (
+        np.array([getattr(candidate, name) for candidate in candidates])
+        for name in ("matches", "direction", "kind", "bare", "worth")
     )
-    worth = np.maximum(aptness, 0) * [
-        c.can_name * (1.0 if c.statement else CLAUSE_WORTH) for c in candidates
-    ]
-    bare = np.array(
-        [c.statement.kind if c.statement and c.statement.bare else "" for c in candidates]
-    )
-    kinds = np.array([c.statement.kind if c.statement else "" for c in candidates])
-    sizes = matches.sum(1)
+    weights = worth * np.where(bare & (count < ROOM_FOR_VERDICTS), 0.01, 1)
+    # The mean is shrunk, so that what every review says is left to explain.
+    fit = _Regression(passages - passages.sum(0) / (len(passages) + 10), matches)
 
-    def take(held: Mask) -> None:
+    def take(name: Candidate, held: Mask) -> None:
         fit.add(held)
-        worth[matches[:, held].sum(1) > OVERLAP * np.maximum(sizes, OVERLAP * held.sum())] = 0
+        alike = (directions @ name.direction > SYNONYM) | (bare & name.bare)
+        limit = OVERLAP * np.maximum(matches.sum(1), OVERLAP * held.sum())
+        weights[(alike & (kinds == name.kind)) | (matches[:, held].sum(1) > limit)] = 0
 
-    for held in given:
-        take(held)
-    themes: list[list[Candidate]] = []
-    while len(themes) < count and (gains := fit.gains() * worth).max() > 1e-6:
-        chosen = [int(gains.argmax())]
-        held, near = matches[chosen[0]], directions @ directions[chosen[0]]
-        others = np.flatnonzero((near > PARAPHRASE) & (kinds == kinds[chosen[0]]))
-        while len(chosen) < MOST_WORDINGS:
-            joined = fit.gains(np.vstack([held, held | matches[others]]))
-            if joined[1:].max() < 1.05 * joined[0]:
+    def wordings(name: int) -> list[int]:
+        alike = (directions @ directions[name] > PARAPHRASE) & (kinds == kinds[name])
+        others = np.flatnonzero(
+            alike & (bare == bare[name]) & (worth >= WORDING_WORTH * worth[name])
+        )
+        chosen = [name]
+        while len(chosen) < MOST_WORDINGS and len(others):
+            held = matches[chosen].any(0)
+            alone, *joined = fit.gains(np.vstack([held, held | matches[others]]))
+            if max(joined) <= WORDING_GAIN * alone:
                 break
-            chosen.append(others[joined[1:].argmax()])
-            held = held | matches[chosen[-1]]
-        take(held)
-        worth[(near > SYNONYM) | ((bare != "") & (bare == bare[chosen[0]]))] = 0
-        worth[chosen] = 0
+            chosen.append(others[np.argmax(joined)])
+        return chosen
+
+    for query in given:
+        take(query, query.matches)
+    themes: list[list[Candidate]] = []
+    while len(themes) < count and (gains := fit.gains() * weights).max() > 1e-6:
+        lacking = round(COMPLAINTS * count) - sum(t[0].kind == "complaint" for t in themes)
+        complaints = gains * (kinds == "complaint")
+        if lacking >= count - len(themes) and complaints.max() > WEAKEST_COMPLAINT * gains.max():
+            gains = complaints
+        chosen = wordings(int(gains.argmax()))
         themes.append([candidates[i] for i in chosen])
+        take(themes[-1][0], matches[chosen].any(0))
+        weights[chosen] = 0
     return themes
 
 
-def _weights(sample: Sample) -> NDArray[np.float32]:
-    """A long review's passages count for less, and scarce complaints for more."""
-    weights = np.bincount(sample.review_of)[sample.review_of] ** -0.5
-    negative = sample.scorer.scores(VERDICTS[1])[sample.passage_vectors, ENTAILMENT]
-    share = np.average(negative, weights=weights)
-    boost = COMPLAINTS_WEIGHT / (1 - COMPLAINTS_WEIGHT) * (1 - share) / max(share, 1e-6)
-    return (weights * (1 + (np.clip(boost, 1, MOST_BOOST) - 1) * negative)).astype(np.float32)
-
-
 class _Regression:
-    """Weighted least squares of `targets` on a growing set of indicators."""
+    """Least squares of `targets` on a growing set of indicators."""
 
-    def __init__(
-        self, targets: NDArray[np.float32], weights: NDArray[np.float32], offered: Mask
-    ) -> None:
-        self._root = np.sqrt(weights)
-        self._left = targets * self._root[:, None]
-        self._basis = np.zeros((0, len(weights)), np.float32)
-        self._offered = offered * self._root
-        self._products = self._offered @ self._left
+    def __init__(self, targets: Floats, offered: Mask) -> None:
+        self._residuals, self._offered = targets, offered.astype(np.float32)
+        self._basis = np.zeros((0, len(targets)), np.float32)
+        self._products = self._offered @ targets
 
-    def gains(self, indicators: Mask | None = None) -> NDArray[np.float32]:
+    def gains(self, indicators: Mask | None = None) -> Floats:
         """The squared error that each would remove. By default, each of those offered."""
-        columns = self._offered if indicators is None else indicators * self._root
-        products = self._products if indicators is None else columns @ self._left
-        whole = (columns**2).sum(1)
-        fresh = whole - ((columns @ self._basis.T) ** 2).sum(1)
-        return (products**2).sum(1) / (fresh + 0.05 * whole)
+        columns = self._offered if indicators is None else indicators.astype(np.float32)
+        products = self._products if indicators is None else columns @ self._residuals
+        # The 5% is a ridge, without which a near copy of a theme would gain by its few strays.
+        fresh = 1.05 * columns.sum(1) - ((columns @ self._basis.T) ** 2).sum(1)
+        return (products**2).sum(1) / fresh
 
     def add(self, indicator: Mask) -> None:
-        column = indicator * self._root
-        column = column - (self._basis @ column) @ self._basis
-        if (norm := np.linalg.norm(column)) > 1e-3:
+        column = indicator - (self._basis @ indicator) @ self._basis
+        if (norm := np.linalg.norm(column)) > 1e-2:
             column /= norm
-            explained = column @ self._left
-            self._left -= np.outer(column, explained)
+            explained = column @ self._residuals
+            self._residuals -= np.outer(column, explained)
             self._products -= np.outer(self._offered @ column, explained)
             self._basis = np.vstack([self._basis, column])

@@ -12,7 +12,12 @@ LANGUAGES = ("it", "en")
 class Statement(NamedTuple):
     text: str
     kind: Kind
-    bare: bool  # A verdict with no subject, such as "The product is excellent".
+    trade: str  # Its file's name.
+
+    @property
+    def bare(self) -> bool:
+        """A verdict with no subject, such as "The product is excellent"."""
+        return self.trade == "verdicts"
 
 
 @cache
@@ -24,5 +29,5 @@ def statements(language: str) -> tuple[Statement, ...]:
             if not line.startswith("#"):
                 kind, *texts = line.split("\t")
                 text = texts[LANGUAGES.index(language)]
-                found[text] = Statement(text, cast(Kind, kind), table.name == "verdicts.tsv")
+                found[text] = Statement(text, cast(Kind, kind), table.name.removesuffix(".tsv"))
     return tuple(found.values())
