@@ -12,7 +12,7 @@ from recipes.reviews.sources import Sources
 from tf_nli.interfaces import Floats
 
 Ingredient = Literal["real", "judged", "sets", "domains", "statements", "anchor"]
-REAL, STATEMENTS, SET_TEXTS, JUDGED_TEXTS, SENTENCES, GENERAL = 18, 15, 18, 8, 16, 2
+REAL, STATEMENTS, SET_TEXTS, JUDGED_TEXTS, SENTENCES, GENERAL = 15, 15, 18, 9, 16, 2
 PUBLIC_SHARE, DEBATE_SHARE = 0.3, 0.25
 SILENT_WEIGHT = 0.4  # Nearly all of a domain's pairs are silent. Calibration sets the bias anew.
 JOINTS = (", ", ", ", " ", " - ", "; ", " e ", ", ma ")
@@ -42,7 +42,7 @@ class Mixture:
         """What is left out is drawn all the same, so that the rest stays as it was."""
         rng, sources = Random(f"{self.seed} {step}"), self.sources
         rows = self._kept("real", self._real.rows(REAL, rng))
-        for judged in rng.sample(sources.judged, min(2, len(sources.judged))):
+        for judged in rng.sample(sources.judged, min(3, len(sources.judged))):
             rows += self._kept("judged", judged.rows(JUDGED_TEXTS, rng))
         if step % 2:
             debate = rng.random() < DEBATE_SHARE
