@@ -1,4 +1,4 @@
-"""A temperature, two biases and the lexical signal's weight, fitted on domains not trained on.
+"""A temperature, a bias and the lexical signal's weight, fitted on domains not trained on.
 
 Texts are drawn at random and meet every statement, so matches are as rare as they are in use.
 """
@@ -28,14 +28,13 @@ from tf_nli.scoring.overlap import WordCounts
 logger = logging.getLogger("tf_nli.recipes")
 
 TEXTS = 600
-WEIGHTS = (0, 1, 2, 3, 4, 6, 8)
+WEIGHTS = (0, 1, 2, 3, 4, 6, 9)
 Doubles = NDArray[np.float64]
 
 
 class Calibration(NamedTuple):
     scale: float
-    entailment: float
-    contradiction: float
+    bias: float  # This and the overlap raise entailment and contradiction alike.
     overlap: float
 
 
@@ -44,14 +43,14 @@ class Scored:
     """One set. Arrays have a row for each vector, or for each text, and a column a statement."""
 
     logits: Doubles  # Of entailment and of contradiction over neutral, on the last axis.
-    cosines: Doubles
+    overlaps: Doubles
     texts: Segments
     labels: NDArray[np.int8]
 
     def odds(self, by: Calibration) -> tuple[Doubles, Doubles]:
         """Each text's best log-odds of entailing, and of contradicting over silence."""
-        logits = self.logits * by.scale + [by.entailment, by.contradiction]
-        entails, contradicts = np.moveaxis(logits + by.overlap * self.cosines[..., None], -1, 0)
+        subject = by.bias + by.overlap * self.overlaps
+        entails, contradicts = np.moveaxis(self.logits * by.scale + subject[..., None], -1, 0)
         return self.texts.max(entails - np.logaddexp(0, contradicts)), self.texts.max(contradicts)
 
     def loss(self, by: Calibration) -> float:
@@ -91,7 +90,8 @@ def _scored(model: VectorModel, table: NgramTable, labelled: LabelSet) -> Scored
     passages = [with_clause_breaks(respelled(labelled.texts[row])) for row in rows]
     asked = [(i, w) for i, some in enumerate(labelled.wordings) for w in some[:2]]
     vectors = Index(model).add(passages, clauses=True)[:]
-    logs = np.log([model.compare(vectors, v) + 1e-30 for v in model.encode([w for _, w in asked])])
+    hypotheses = model.encode([wording for _, wording in asked])
+    logs = np.log([model.compare(vectors, v) + 1e-30 for v in hypotheses], dtype=np.float64)
     words = WordCounts(table, vector_texts(passages))
     return Scored(
         (logs[..., [ENTAILMENT, CONTRADICTION]] - logs[..., [NEUTRAL]]).swapaxes(0, 1),
@@ -104,8 +104,8 @@ def _scored(model: VectorModel, table: NgramTable, labelled: LabelSet) -> Scored
 def calibrate(model: VectorModel, table: NgramTable, sources: Sources) -> Calibration:
     """The lexical weight is the one that ranks best.
 
-    The fit of greatest likelihood counts too few where the model is unsure, since a label is
-    the likeliest class. So both biases then move together to where the counts are nearest.
+    The fit of greatest likelihood counts too few where the model is unsure, since a label is the
+    likeliest class. The bias that counts best makes the probabilities too high. So it goes halfway.
     """
     kinds: dict[str, list[Scored]] = {}
     for each in (*sources.unseen_sets, *map(_as_set, sources.unseen_domains)):
@@ -116,19 +116,17 @@ def calibrate(model: VectorModel, table: NgramTable, sources: Sources) -> Calibr
             np.mean([np.mean([getattr(s, figure)(by) for s in k]) for k in kinds.values()])
         )
 
-    ranked = {weight: mean("precision", Calibration(1, 0, 0, weight)) for weight in WEIGHTS}
-    logger.info("mAP by the lexical weight: %s", {w: round(p, 4) for w, p in ranked.items()})
-    weight = max(ranked, key=ranked.__getitem__)
+    ranked = {weight: mean("precision", Calibration(1, 0, weight)) for weight in WEIGHTS}
+    logger.info("mAP by the lexical weight: %s", {w: round(100 * p, 1) for w, p in ranked.items()})
+    overlap = max(ranked, key=ranked.__getitem__)
 
     def settings(x: Doubles) -> Calibration:
-        return Calibration(float(x[0]), float(x[1]), float(x[2]), float(x[0] * weight))
+        scale, bias = x.tolist()
+        return Calibration(scale, bias, scale * overlap)
 
-    found = optimize.minimize(lambda x: mean("loss", settings(x)), [1, 0, 0], tol=1e-3)
+    found = optimize.minimize(lambda x: mean("loss", settings(x)), [1, 0], tol=1e-3)
     fit = settings(found.x)
-    shifted = (
-        fit._replace(entailment=fit.entailment + x, contradiction=fit.contradiction + x)
-        for x in np.linspace(0, 3, 31).tolist()
-    )
+    shifted = (fit._replace(bias=fit.bias + x) for x in np.linspace(0, 4, 41).tolist())
     best = min(shifted, key=lambda by: mean("miscount", by))
     logger.info("Loss %.3f at %s; counts are nearest at %s", found.fun, fit, best)
-    return best
+    return fit._replace(bias=(fit.bias + best.bias) / 2)

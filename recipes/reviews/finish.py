@@ -22,7 +22,7 @@ from tf_nli.models.manifest import HEAD, read_manifest
 from tf_nli.models.reading import NGRAMS, NgramTable
 
 STEP = 0.25  # About four bits a weight.
-LENGTH = 0.5
+LENGTH = 0.5  # From `benchmarks.length --sweep`.
 
 
 def _table(data: Path, cache: Path, statements: list[str]) -> NgramTable:
@@ -36,7 +36,7 @@ def _table(data: Path, cache: Path, statements: list[str]) -> NgramTable:
 def main() -> None:
     parser = recipe_parser(__doc__)
     parser.add_argument("--model", type=Path, required=True)
-    parser.add_argument("--share", type=float, default=1.0, help="of the encoder's change to keep")
+    parser.add_argument("--share", type=float, default=0.7, help="of the encoder's change to keep")
     parser.add_argument("--preset", default="reviews")
     parser.add_argument("--version", type=int, default=3)
     args = parser.parse_args()
@@ -48,7 +48,7 @@ def main() -> None:
     head = dict(np.load(folder / HEAD))
     head["classes/kernel"] *= fit.scale
     head["classes/bias"] *= fit.scale
-    head["classes/bias"] += np.float32([fit.entailment, 0, fit.contradiction])
+    head["classes/bias"] += np.float32([fit.bias, 0, fit.bias])
     manifest = read_manifest(folder)
     np.savez_compressed(folder / HEAD, **head)
     np.savez_compressed(folder / NGRAMS, **asdict(table))

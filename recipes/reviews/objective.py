@@ -17,6 +17,7 @@ from tf_nli.training.feed import Batches
 from tf_nli.training.step import Step
 
 ANCHOR_WEIGHT = 1.0
+HEAD_DECAY = 1e-3  # Without it the head keeps its random start, which is noise in a new domain.
 # The shares of passages that must do with their clauses' vectors alone, and with their own alone.
 CLAUSES_ONLY, WHOLE_ONLY = 0.3, 0.1
 
@@ -132,4 +133,6 @@ class ReviewStep(Step):
             tf.math.l2_normalize(u, 1), tf.math.l2_normalize(v, 1), transpose_b=True
         )
         anchor = tf.reduce_mean(tf.square(cosines - batch.cosines))
-        return [labels + self.anchor_weight * anchor, labels, anchor]
+        kernel = self._head.get_layer("dense_0").kernel[:-1]  # All but the cosine's weights.
+        penalty = HEAD_DECAY * tf.reduce_sum(tf.square(kernel))
+        return [labels + self.anchor_weight * anchor + penalty, labels, anchor]

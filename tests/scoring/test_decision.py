@@ -49,9 +49,9 @@ def test_the_discount_divides_the_odds():
 
 
 def test_a_calibrated_models_odds_are_divided_by_a_power_of_the_length():
-    before = np.float32([[0.8, 0.2, 0]] * 5)
-    after = decision.discounted(numpy_ops, before, Segments(np.int32([1, 4])), 0.5)
-    np.testing.assert_allclose(after[:, 0] / after[:, 1], [4, 2, 2, 2, 2], rtol=1e-5)
+    before = np.float32([[0.8, 0.2, 0]] * 60)
+    after = decision.discounted(numpy_ops, before, Segments(np.int32([1, 11, 48])), 0.5)
+    np.testing.assert_allclose(after[:, 0] / after[:, 1], [4] * 12 + [2] * 48, rtol=1e-5)
 
 
 def test_silent_wordings_do_not_erase_what_one_finds():

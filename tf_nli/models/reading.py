@@ -31,8 +31,8 @@ class Reading:
         clauses: Whether each clause gets a vector too, from its sentence's forward pass.
         overlap: What neutral's logit loses for each unit of the two texts' n-gram cosine.
         ngrams: The table for that cosine.
-        length: For a model calibrated on rare matches: a review of n vectors has its odds divided
-            by n ** length. Other models' odds are divided by the review's near misses.
+        length: For a model calibrated on rare matches: a review n times as long as an ordinary
+            one has its odds divided by n ** length. Others' are divided by its near misses.
     """
 
     clauses: bool = False

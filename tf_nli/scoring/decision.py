@@ -21,6 +21,7 @@ FLOOR = 1e-7  # Added to probabilities, so that an answer can move even a certai
 # A passage with probability p counts as min(1, (p / NEAR)²) of a near miss, so talk of other things
 # costs little. The limit on the divisor keeps a clear passage visible in any company.
 NEAR, LARGEST_DIVISOR = 0.2, 8.0
+ORDINARY_LENGTH = 12  # Vectors: four or five sentences, with their clauses.
 CERTAIN = np.eye(3, dtype=np.float32)
 
 
@@ -105,7 +106,8 @@ def discounted(ops: ModuleType, scores: Array, reviews: Any, length: float | Non
             miss = ops.minimum(1.0, (p / NEAR) ** 2) * ops.floats(label != side)
             divisor = ops.minimum(1 + (reviews.spread(reviews.sum(miss)) - miss), LARGEST_DIVISOR)
         else:
-            divisor = reviews.spread(ops.floats(reviews.sizes) ** length)
+            excess = ops.maximum(1.0, ops.floats(reviews.sizes) / ORDINARY_LENGTH)
+            divisor = reviews.spread(excess**length)
         lost = p - p / (1 + (divisor - 1) * (1 - p))
         result = result + lost[:, None] * (CERTAIN[NEUTRAL] - CERTAIN[side])
     return result
