@@ -31,7 +31,7 @@ from tf_nli.scoring.numpy_ops import Segments
 from tf_nli.scoring.sharpening import unit
 
 ZERO_SHOT = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
-MATCHES_EACH, SAMPLE = 5, 60  # A sample has that many matches of each statement, then random rows.
+MATCHES_EACH, SAMPLE = 4, 50  # A sample has that many matches of each statement, then random rows.
 
 
 class Figures(NamedTuple):
@@ -93,7 +93,7 @@ def by_checkout(checkout: Path, task: Task) -> Floats:
         pd.DataFrame({"text": task.texts}).to_parquet(reviews)
         asked = [part for statement in task.gold for part in ("-q", statement)]
         command = [sys.executable, "-m", "tf_nli", "query", reviews, *asked, "-o", answers]
-        subprocess.run(command, cwd=checkout, check=True, capture_output=True)
+        subprocess.run(list(map(str, command)), cwd=checkout, check=True, capture_output=True)
         frame = pd.read_parquet(answers)
     return np.stack([frame[[f"{s}:{name}" for name in CLASSES]].to_numpy() for s in task.gold])
 

@@ -48,7 +48,7 @@ def main() -> None:
     head = dict(np.load(folder / HEAD))
     head["classes/kernel"] *= fit.scale
     head["classes/bias"] *= fit.scale
-    head["classes/bias"] += np.float32([fit.bias, 0, fit.bias])
+    head["classes/bias"] += np.array([fit.bias, 0, fit.bias], np.float32)
     manifest = read_manifest(folder)
     np.savez_compressed(folder / HEAD, **head)
     np.savez_compressed(folder / NGRAMS, **asdict(table))

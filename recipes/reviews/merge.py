@@ -8,7 +8,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from tf_nli.models.changes import changed
+from tf_nli.models.changes import Arrays, changed
 from tf_nli.models.saved import read_saved
 
 
@@ -17,7 +17,7 @@ def merge(shares: Mapping[Path, float], folder: Path, step: float | None = None)
 
     runner, head = load_model(next(iter(shares)))
     pretrained, weights = dict(runner.encoder.pretrained_weights()), runner.encoder.named_weights()
-    merged = {}
+    merged: Arrays = {}
     for model, share in shares.items():
         for name, value in changed(read_saved(model).changes(), pretrained.__getitem__).items():
             merged[name] = merged.get(name, pretrained[name]) + share * (value - pretrained[name])

@@ -58,9 +58,9 @@ class Feed(Batches):
     def with_texts(self, step: int) -> tuple[Batch, list[list[str]], list[str]]:
         """Also each premise's clauses, and the claims."""
         rng = Random(step)
-        premises, claims, targets, weights = zip(*self._mix.rows(step), strict=True)
+        *sides, targets, weights = zip(*self._mix.rows(step), strict=True)
         (premises, left), (claims, right) = (
-            np.unique(np.array(texts, object), return_inverse=True) for texts in (premises, claims)
+            np.unique(np.array(texts, object), return_inverse=True) for texts in sides
         )
         passages = [with_clause_breaks(self._retyped(text, rng)) for text in premises]
         clauses, typed = [p.split("\n") for p in passages], [self._retyped(c, rng) for c in claims]

@@ -88,9 +88,11 @@ class Population:
         chances = (self.ranks + TOP / size) ** -STEEPNESS
         doubts = np.cosh(self.logits / 2) ** (-2 * DOUBT) + 1e-9
         # A lone review in doubt can be drawn only once, so it must not take half the draw.
-        doubts = np.minimum(doubts * size / max(doubts @ self.copies, 1e-9), size / (4 * STRATA))
-        chances = chances * size / max(chances @ self.copies, 1e-9) + doubts
-        self.densities = chances * size / max(chances @ self.copies, 1e-9)
+        doubts = np.minimum(
+            doubts * size / max(float(doubts @ self.copies), 1e-9), size / (4 * STRATA)
+        )
+        chances = chances * size / max(float(chances @ self.copies), 1e-9) + doubts
+        self.densities = chances * size / max(float(chances @ self.copies), 1e-9)
 
     def order(self, seed: str) -> NDArray[np.intp]:
         """All texts, so that any first few are a stratified random sample."""

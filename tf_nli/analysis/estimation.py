@@ -79,7 +79,7 @@ class Estimator:
         if size == 1:
             return self.total[None]
         cells = self._cells(group_of)
-        work = max(len(cells.band), np.count_nonzero(cells.total) * len(GROUP_EFFECTS) // 4)
+        work = max(len(cells.band), int(np.count_nonzero(cells.total)) * len(GROUP_EFFECTS) // 4)
         count = int(np.clip(MOST_NUMBERS // work, FEWEST_DRAWS, DRAWS))
         logits = self._curves[:, np.arange(count) * DRAWS // count].astype(np.float32)[cells.band]
         expected = cells.unknown @ sigmoid(logits)
@@ -127,9 +127,17 @@ class Estimator:
         open_, weights = 1 - self._known[text], (self._weights / self._population.copies)[text]
         unknown, squares = np.bincount(cell, open_), np.bincount(cell, open_ * clumps[clump])
         texts = np.maximum(np.round(unknown**2 / np.maximum(squares, 1e-9)), 1).astype(int)
-        yes = np.bincount(cell, weights * (self._verdicts[text] > 0))
+        yes, total = (
+            np.bincount(cell, weights * (self._verdicts[text] > 0)),
+            np.bincount(cell, weights),
+        )
         return _Cells(
-            names % bands, names // bands, unknown, texts, yes, np.bincount(cell, weights)
+            names % bands,
+            names // bands,
+            unknown.astype(float),
+            texts,
+            yes.astype(float),
+            total.astype(float),
         )
 
     def _counts(

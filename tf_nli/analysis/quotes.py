@@ -36,7 +36,7 @@ def _candidates(query: QueryRows, label: int, limit: int) -> NDArray[np.intp]:
             break
         if key not in seen:
             seen.add(key)
-            found.append(place)
+            found.append(int(place))
     return np.array(found, np.intp)
 
 

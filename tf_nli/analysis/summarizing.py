@@ -128,7 +128,7 @@ def _rating(query: QueryRows, ratings: Ratings) -> RatingEffect | None:
     if query.estimator:
         agree = query.estimator.by_level(level_of, levels)
     else:
-        agree = np.bincount(level_of, query.codes == ENTAILMENT, len(levels))[:, None]
+        agree = np.bincount(level_of, query.codes == ENTAILMENT, len(levels))[:, None].astype(float)
     return rating_effect(levels[rated], reviews[rated], agree[rated], ratings.top)
 
 

@@ -110,7 +110,7 @@ def run(args: argparse.Namespace) -> None:
     from tf_nli import api
 
     corpus = api.load(args.model).index(reviews.table, index=args.index, **reviews.named())
-    kinds, title = stated_kinds(list(map(Path, args.queries))), reviews.table.source
+    kinds, title = stated_kinds([Path(p) for p in args.queries]), reviews.table.source
     answers = corpus.query(queries, args.combine, labels, kinds=kinds)
     for path in written:
         cells = {

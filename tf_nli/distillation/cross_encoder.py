@@ -90,7 +90,7 @@ class CrossEncoder:
             )
             with torch.inference_mode():
                 logits.append(self._network(**inputs.to(self._network.device)).logits)
-        return torch.cat(logits).softmax(1).cpu().numpy()[:, self._columns]
+        return torch.cat(logits).float().softmax(1).cpu().numpy()[:, self._columns]
 
     def too_long(self, texts: Sequence[str]) -> NDArray[np.bool_]:
         lengths = (len(self._tokenizer(*json.loads(text))["input_ids"]) for text in texts)

@@ -94,7 +94,8 @@ class NumpyHead:
         parts = [heads.merge(numpy_ops, [name], probes, others) for name in names]
         affine = np.repeat([name in heads.AFFINE for name in names], [p.shape[1] for p in parts])
         constant = self._standardized(np.hstack(parts)[0] * affine).astype(np.float32)
-        scale = self._standardized(np.ones(len(affine))) - self._standardized(np.zeros(len(affine)))
+        ones: Any = np.ones(len(affine))
+        scale = np.subtract(self._standardized(ones), self._standardized(0 * ones))
         slopes = [
             v[:, None] if name == "dot" else np.diag((part[1] - part[0]).astype(np.float32))
             for name, part in zip(names, parts, strict=True)

@@ -71,4 +71,4 @@ class Scorer:
     @cached_property
     def _words(self) -> WordCounts | None:
         table = self.model.reading.ngrams
-        return table and WordCounts(table, vector_texts(self._passages))
+        return WordCounts(table, vector_texts(self._passages)) if table else None
