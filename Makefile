@@ -1,5 +1,6 @@
 PYTHON ?= python3
 NEWEST_PYTHON ?= python3.14
+CHROMIUM ?= chromium
 VENV ?= .venv
 BIN = $(VENV)/bin
 # The install compiles nothing ahead, so Python must keep what it compiles on first use.
@@ -11,7 +12,7 @@ demo: $(VENV)/installed
 	$(BIN)/tf-nli report tf_nli/examples/reviews.csv -o report.html
 
 picture: demo
-	chromium --headless --hide-scrollbars --window-size=1060,880 --force-device-scale-factor=1.5 \
+	$(CHROMIUM) --headless --hide-scrollbars --window-size=1060,880 --force-device-scale-factor=1.5 \
 		--screenshot=docs/report.png report.html
 
 test: $(VENV)/installed

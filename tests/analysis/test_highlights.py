@@ -21,6 +21,7 @@ def test_a_bare_verdict_leads_only_where_nothing_else_can():
     )
     assert (found.complaint.name, found.costliest.name) == ("noisy", "noisy")
     assert found.praise.name == "good"
+    assert [q.name for q in found.ranked["complaint"]] == ["noisy", "bad"]
 
 
 def test_nothing_leads_on_no_evidence():

@@ -9,7 +9,7 @@ from tf_nli.analysis.summary import Kind, QuerySummary, Summary
 
 @dataclass(frozen=True)
 class Highlights:
-    ranked: dict[Kind, list[QuerySummary]]  # Largest first. A kind with no query is left out.
+    ranked: dict[Kind, list[QuerySummary]]  # Each kind that has any: largest first, verdicts last.
     largest: QuerySummary | None
     complaint: QuerySummary | None
     praise: QuerySummary | None
@@ -19,7 +19,7 @@ class Highlights:
 
 def highlights(summary: Summary) -> Highlights:
     """A bare verdict says nothing of what to mend, so it leads only where nothing else can."""
-    by_size = sorted(summary.queries, key=lambda query: -query.counts.share.value)
+    by_size = sorted(summary.queries, key=lambda query: (query.bare, -query.counts.share.value))
     ranked = {kind: [q for q in by_size if q.kind == kind] for kind in get_args(Kind)}
     found = [query for query in by_size if query.counts.share.value > 0]
     costs = [
@@ -29,7 +29,7 @@ def highlights(summary: Summary) -> Highlights:
     ]
 
     def largest(*kinds: Kind) -> QuerySummary | None:
-        return min((q for q in found if q.kind in kinds), key=lambda q: q.bare, default=None)
+        return next((query for query in found if query.kind in kinds), None)
 
     def urgency(query: QuerySummary) -> tuple[bool, bool, float]:
         before, after = halves(query.months)

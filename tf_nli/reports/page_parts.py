@@ -105,7 +105,7 @@ class Page:
     def ranking_chart(self, kind: Kind) -> Markup:
         rows = [
             charts.Bar(
-                query.name,
+                self.say("verdict", query.name) if query.bare else query.name,
                 query.counts.share,
                 self._marked(query.counts.share),
                 self.flag(query.trend),

@@ -33,9 +33,10 @@ praise_list: What people praise
 request_list: What people ask for
 other_list: What else they say
 only_list: What people say
+verdict: "{} (overall verdict)"
 on_rating: weight on the rating
 legend: Each bar is a share of the {}. A review can count under several themes.
-legend_rating: Its weight is how much of the average rating goes with the theme.
+legend_rating: The weight is how much of the average rating goes with the theme.
 legend_unchecked: "*\_Unchecked: the model's count."
 legend_checked: The thin line is the 95% range.
 

@@ -34,6 +34,7 @@ praise_list: Che cosa apprezzano
 request_list: Che cosa chiedono
 other_list: Che altro dicono
 only_list: Che cosa dicono
+verdict: "{} (giudizio generale)"
 on_rating: peso sul voto
 legend: Ogni barra è una percentuale su {}. Una recensione può contare in più temi.
 legend_rating: Il peso è la parte del voto medio che si accompagna al tema.
