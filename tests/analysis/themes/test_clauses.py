@@ -12,6 +12,7 @@ from tf_nli.analysis.themes.clauses import as_statement
         ("The strap broke quickly", "it", None),
         ("Ottimo", "it", None),
         ("Mezzo di connessione internet", "it", None),
+        ("La velocità nella connessione", "it", None),
         ("perché non si accende", "it", None),
         ("La mia amica è contenta", "it", None),
         ("The story is great because the", "en", None),

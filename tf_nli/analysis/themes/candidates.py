@@ -20,9 +20,11 @@ VOTES = 5  # Each vector votes for so many of the bank's statements.
 FEWEST_REVIEWS = 2
 # Against the nearest statement's: below this, the passages that entail one speak of other things.
 LEAST_NEARNESS = 0.65
-CLAUSE_WORTH = 0.55  # Against a statement from the bank, in the file's main trade.
+# A clause of n words is worth CLAUSE_WORTH / n of a bank statement in the file's main trade, since
+# a long one tells one writer's story.
+CLAUSE_WORTH = 2.0
 # A statement is a verdict in other words if its cosine with one, or its F1, is over these.
-VERDICT_COSINE, VERDICT_F1 = 0.8, 0.55
+VERDICT_COSINE, VERDICT_F1 = 0.75, 0.55
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Candidate:
     direction: Floats
     matches: Mask  # Of the sample's passages.
     worth: float = 0.0  # As a name, from 0 to 1.
+    vector: Floats | None = None
 
 
 def candidates(
@@ -53,9 +56,13 @@ def candidates(
     own = zip(
         clauses, classifier.kinds(clauses), indexed_vectors(sample.scorer, clauses), strict=True
     )
-    offered += [(Statement(text, kind, ""), vector, CLAUSE_WORTH) for text, kind, vector in own]
+    offered += [
+        (Statement(text, kind, ""), vector, CLAUSE_WORTH / len(text.split()))
+        for text, kind, vector in own
+    ]
 
     stems = [_stems(sample.texts[number]) for number in sample.passage_vectors]
+    chances = classifier.chances(sample.vectors[sample.passage_vectors])
     found, nearness = [], []
     for statement, vector, prior in offered:
         matches, cosines = sample.matches(statement.text, vector)
@@ -68,9 +75,11 @@ def candidates(
         nearness.append(max((cosines[held].sum() + 2 * 0.4) / (len(held) + 2), 1e-3))
         echoed = _share_found(_stems(statement.text), [stems[i] for i in held[:300]])
         among_nearest = np.mean(cosines[matches] >= np.sort(cosines)[-matches.sum()])
-        worth = 1.0 if statement.bare else prior * among_nearest * (0.3 + echoed) / 1.3
+        of_its_kind = chances[statement.kind][matches].mean()
+        worth = prior * among_nearest * (0.3 + echoed) / 1.3 * (0.1 + of_its_kind) / 1.1
+        worth = 1.0 if statement.bare else worth
         direction = unit(vector[None])[0]
-        found.append(Candidate(*statement[:2], statement.bare, direction, matches, worth))
+        found.append(Candidate(*statement[:2], statement.bare, direction, matches, worth, vector))
     return _weighed(found, np.array(nearness) / max(nearness, default=1))
 
 

@@ -20,17 +20,23 @@ _OPENER = re.compile(
     re.I,
 )
 _PLAIN = re.compile(r"[^\W\d_]+(?:[ '’-]+[^\W\d_]+)*")  # No number, address or question.
-# A subject comes first: an article opens the clause, or a verb follows within three words.
+# A subject comes first, and then a common verb, or after an article a word that goes with a verb.
 _SUBJECT = {
-    "it": re.compile(r"(?:il|lo|la|i|gli|le|l)\b|(?:\w+\W+){1,3}(?:è|sono|ha|hanno|non)\b"),
-    "en": re.compile(r"the\b|(?:\w+\W+){1,3}(?:is|are|was|were|has|does|do|should|can|must)\b"),
+    "it": re.compile(
+        r"(?:\w+\W+){1,3}(?:è|sono|ha|hanno|non)\b|(?:il|lo|la|i|gli|le|l)\b.* "
+        r"(?:è|era|sono|ha|hanno|non|si|fa|va|troppo|poco|male|bene|spesso|subito|sempre|mai)\b"
+    ),
+    "en": re.compile(
+        r"(?:\w+\W+){1,3}(?:is|are|was|were|has|does|do|should|can|must)\b"
+        r"|the .* (?:is|are|was|were|has|have|keeps?|too|never|often|always|not|\w+n['’]t|\w+ly)\b"
+    ),
 }
 # A clause with these speaks for one writer, leans on another clause, or was cut short.
 _NOT_ALONE = {
     "it": re.compile(
         r"^(?:se|quando|mentre|anche|come|con|per|dopo|senza|quindi|o|a|in|da|di|non)\b"
         r"|\b(?:io|mi|mi[oae]|miei|me|ho|ci|noi|abbiamo|nostr\w|vi|ti|quest\w|quell\w|loro|lui|lei"
-        r"|che|cui|perch[eé]|cosa|grazie)\b|^l[oaei] (?:consiglio|uso|adoro|trovo)\b"
+        r"|ciò|tutto|che|cui|perch[eé]|cosa|grazie)\b|^l[oaei] (?:consiglio|uso|adoro|trovo)\b"
         r"|\b(?:di|a|da|in|con|per|e|è|il|la|un|una|non|molto)$"
     ),
     "en": re.compile(

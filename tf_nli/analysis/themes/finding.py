@@ -101,7 +101,7 @@ def _new_themes(
         direction = unit(np.array(vectors))[0] if vectors else 0 * sample.directions[0]
         hers.append(Candidate(name, kinds[name], not bare.isdisjoint(wordings), direction, held))
     offered = [candidate for candidate in offered if candidate.text not in given]
-    themes = select(sample.directions[sample.passage_vectors], offered, hers, count)
+    themes = select(sample, offered, hers, count)
     return {theme[0].text: theme for theme in themes}
 
 

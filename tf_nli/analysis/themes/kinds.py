@@ -64,6 +64,11 @@ class KindClassifier:
         chances = self._fitted.predict_proba(self._features(statements)) if statements else []
         return list(map(self._likeliest, chances))
 
+    def chances(self, vectors: Floats) -> dict[Kind, Floats]:
+        """How likely each vector's text is to be of each kind."""
+        found = self._fitted.predict_proba(self._with_verdicts(vectors)).T
+        return {bank.KINDS[n]: each for n, each in zip(self._fitted.classes_, found, strict=True)}
+
     def _likeliest(self, chances: Floats) -> Kind:
         return bank.KINDS[self._fitted.classes_[chances.argmax()]]
 
@@ -75,7 +80,10 @@ class KindClassifier:
         return LogisticRegression(C=10, max_iter=300).fit(self._features(list(self._known)), kinds)
 
     def _features(self, statements: Sequence[str]) -> Floats:
-        scorer, vectors = self._scorer, indexed_vectors(self._scorer, statements)
+        return self._with_verdicts(indexed_vectors(self._scorer, statements))
+
+    def _with_verdicts(self, vectors: Floats) -> Floats:
+        scorer = self._scorer
         verdicts = [scorer.model.compare(vectors, scorer.hypothesis(v)) for v in VERDICTS]
         return np.hstack([unit(vectors), *verdicts])
 

@@ -10,30 +10,32 @@ from collections.abc import Sequence
 import numpy as np
 
 from tf_nli.analysis.themes.candidates import Candidate
-from tf_nli.analysis.themes.sample import Mask
+from tf_nli.analysis.themes.sample import Mask, Sample
+from tf_nli.classes import ENTAILMENT
 from tf_nli.interfaces import Floats
 
 COMPLAINTS = 1 / 3  # The share of the themes that is kept for them,
 WEAKEST_COMPLAINT = 0.1  # as long as one has this much of the best candidate's gain.
 ROOM_FOR_VERDICTS = 8  # Among fewer themes, a bare verdict is a last resort.
 MOST_WORDINGS = 3
-PARAPHRASE = 0.6  # The least cosine between a theme's name and a further wording.
+PARAPHRASE = 0.6  # The least cosine between a theme's name and a further wording, which entails it.
 WORDING_WORTH, WORDING_GAIN = 0.4, 1.05  # The least that one must have, against the theme's.
 SYNONYM = 0.85  # The greatest cosine between the names of two themes of one kind.
 OVERLAP = 0.6  # The greatest share of a theme that may lie within another of like size.
 
 
 def select(
-    passages: Floats, candidates: Sequence[Candidate], given: Sequence[Candidate], count: int
+    sample: Sample, candidates: Sequence[Candidate], given: Sequence[Candidate], count: int
 ) -> list[list[Candidate]]:
     """Up to `count` themes beside those `given`, each as its wordings, the name first."""
     if not candidates:
         return []
-    matches, directions, kinds, bare, worth = (
+    matches, vectors, directions, kinds, bare, worth = (
         np.array([getattr(candidate, name) for candidate in candidates])
-        for name in ("matches", "direction", "kind", "bare", "worth")
+        for name in ("matches", "vector", "direction", "kind", "bare", "worth")
     )
     weights = worth * np.where(bare & (count < ROOM_FOR_VERDICTS), 0.01, 1)
+    passages = sample.directions[sample.passage_vectors]
     # The mean is shrunk, so that what every review says is left to explain.
     fit = _Regression(passages - passages.sum(0) / (len(passages) + 10), matches)
 
@@ -45,6 +47,7 @@ def select(
 
     def wordings(name: int) -> list[int]:
         alike = (directions @ directions[name] > PARAPHRASE) & (kinds == kinds[name])
+        alike &= sample.scorer.model.compare(vectors, vectors[name]).argmax(1) == ENTAILMENT
         others = np.flatnonzero(
             alike & (bare == bare[name]) & (worth >= WORDING_WORTH * worth[name])
         )
