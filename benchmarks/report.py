@@ -74,11 +74,10 @@ def prepare(args: argparse.Namespace, size: int, folder: Path) -> None:
 
 
 def timed(name: str, model: str, folder: Path) -> None:
-    command = [sys.executable, "-m", "tf_nli", "report", folder / "reviews.csv", "--model", model]
+    command = [sys.executable, "-m", "tf_nli", "report", f"{folder}/reviews.csv", "--model", model]
+    command += ["--index", str(folder), "-o", f"{folder}/report.html"]
     started = time.perf_counter()
-    child = subprocess.Popen(
-        [*command, "--index", folder, "-o", folder / "report.html"], stdout=subprocess.DEVNULL
-    )
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit("tf-nli report failed")

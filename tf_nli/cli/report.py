@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from tf_nli.cli import corpus_options
 from tf_nli.cli.query_options import add_query_arguments
@@ -60,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if "-" in [*args.queries, *args.labels]:
         raise UserError("--queries and --labels take files here, not standard input")
-    asked = [*args.query, *map(Path, args.queries)] or None
+    asked: Any = [*args.query, *map(Path, args.queries)] or None
     if asked and args.count:
         raise UserError("with queries no themes are found; leave out --count, or see tf-nli themes")
 
