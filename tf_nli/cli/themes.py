@@ -4,6 +4,7 @@ import argparse
 import logging
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tf_nli.cli import corpus_options
 from tf_nli.cli.table_options import add_read_arguments
@@ -66,7 +67,8 @@ def run(args: argparse.Namespace) -> None:
     from tf_nli import api
 
     corpus = api.load(args.model).index(table, index=args.index, **reviews.named())
-    themes = corpus.themes(args.count, list(map(Path, args.queries)) or None, args.language)
+    hers: Any = [Path(path) for path in args.queries]
+    themes = corpus.themes(args.count, hers or None, args.language)
     themes = replace(themes, total=themes.total + int(has_text.sum()) - len(corpus))
     lines = files.heading(themes)
     for theme in themes.themes:

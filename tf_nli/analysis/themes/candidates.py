@@ -79,7 +79,8 @@ def candidates(
         worth = prior * among_nearest * (0.3 + echoed) / 1.3 * (0.1 + of_its_kind) / 1.1
         worth = 1.0 if statement.bare else worth
         direction = unit(vector[None])[0]
-        found.append(Candidate(*statement[:2], statement.bare, direction, matches, worth, vector))
+        text, kind, _ = statement
+        found.append(Candidate(text, kind, statement.bare, direction, matches, worth, vector))
     return _weighed(found, np.array(nearness) / max(nearness, default=1))
 
 

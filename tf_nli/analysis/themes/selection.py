@@ -70,7 +70,7 @@ def select(
             gains = complaints
         chosen = wordings(int(gains.argmax()))
         themes.append([candidates[i] for i in chosen])
-        take(themes[-1][0], matches[chosen].any(0))
+        take(themes[-1][0], matches[chosen].max(0))
         weights[chosen] = 0
     return themes
 
