@@ -1,52 +1,61 @@
-"""Files for a visitor to download, each behind an address that works once."""
+"""Files for a visitor to take away. The package's own writers make them."""
 
-import secrets
-import tempfile
-import threading
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from tf_nli.app.visit import Visit
+import pandas as pd
+
+from tf_nli.app.cell_types import with_types
+from tf_nli.app.problems import coded
+from tf_nli.app.results import Results
+from tf_nli.app.work import Work
+from tf_nli.questions.files import write_queries
+from tf_nli.reports import html, outputs, workbook
 from tf_nli.tables import write_table
 
-FILES = {
-    "xlsx": "results.xlsx",
-    "csv": "results.csv",
-    "questions": "questions.yaml",
-    "labels": "labels.xlsx",
-}
-WAITING = 16  # A browser takes its file at once, so only abandoned ones pile up.
+QUOTES = 3
 
 
-class Downloads:
-    def __init__(self) -> None:
-        self._files: dict[str, tuple[str, bytes]] = {}
-        self._lock = threading.Lock()
-
-    def offer(self, visit: Visit, kind: str) -> str:
-        """The address, relative to the page."""
-        ticket, file = secrets.token_urlsafe(24), _written(visit, kind)
-        with self._lock:
-            self._files = dict(list(self._files.items())[-WAITING:]) | {ticket: file}
-        return f"download/{ticket}"
-
-    def take(self, ticket: str) -> tuple[str, bytes] | None:
-        with self._lock:
-            return self._files.pop(ticket, None)
+def work_file(kind: str, work: Work) -> tuple[str, bytes]:
+    """For `--queries` or `--labels`. It needs no reviews."""
+    if kind == "questions":
+        return _written("questions.yaml", lambda path: write_queries(work.queries, path))
+    rows = [
+        (name, text, "yes" if match else "no", answered.draws.get(text))
+        for name, answered in work.labels.items()
+        for text, match in answered.items()
+    ]
+    frame = pd.DataFrame(rows, columns=["query", "text", "match", "draw"])
+    return _written("labels.xlsx", lambda path: write_table(frame, path))
 
 
-def _written(visit: Visit, kind: str) -> tuple[str, bytes]:
-    answers, name = visit.all_answers(), FILES[kind]
-    if visit.table and len(answers) < len(visit.table.frame):
-        name = name.replace("results", f"results-sample-{len(answers)}")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, name)
-        if kind == "questions":
-            answers.save_queries(path)
-        elif kind == "labels":
-            answers.save_labels(path)
+def results_file(
+    kind: str, work: Work, results: Results, how_to_check: str, date_order: str | None
+) -> tuple[str, bytes]:
+    answers, words = results.ask(work), replace(results.words, how_to_check=how_to_check)
+    sample = f"-sample-{len(answers)}" * (len(answers) < results.indexing.total)
+
+    def write(path: Path) -> None:
+        if kind == "report":
+            html.write(results.summarize(answers, QUOTES), path, words, answers.privacy)
         elif kind == "xlsx":
-            answers.save(path, by=visit.groups(answers), language=visit.language)
+            with coded("too-many-for-excel"):
+                outputs.check_size(path, len(answers))
+            details = answers.details(results.columns.groups)
+            typed = with_types(details.reviews, results.setup.roles, date_order)
+            summary = results.summarize(answers, QUOTES)
+            workbook.write(summary, replace(details, reviews=typed), path, words, answers.privacy)
         else:
-            italian = visit.language == "it"
-            write_table(answers.to_frame(), path, excel_csv=italian, bom=True)
+            italian = words.language == "it"
+            write_table(answers.to_frame(), path, excel_csv=italian, bom=True, privacy=answers.privacy)
+
+    names = {"report": "report{}.html", "xlsx": "results{}.xlsx", "csv": "results{}.csv"}
+    return _written(names[kind].format(sample), write)
+
+
+def _written(name: str, write: Callable[[Path], None]) -> tuple[str, bytes]:
+    with TemporaryDirectory(prefix="tf-nli-") as folder:
+        write(path := Path(folder, name))
         return name, path.read_bytes()

@@ -1,92 +1,103 @@
-"""What the server answers at all: the page, its events, uploads, and our own downloads."""
+"""Whom the server answers at all, and what a browser may do with the answer."""
 
-import json
+import asyncio
+import hmac
 import re
-from pathlib import Path
-from typing import Any
+import secrets
+import time
+from urllib.parse import urlsplit
 
-from starlette.datastructures import URL, MutableHeaders
-from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse, PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tf_nli.app.downloads import Downloads
-
-# Gradio has many more routes, among them one that gives any uploaded file to any visitor.
-_ROUTES = re.compile(
-    r"/(config/?|theme\.css|favicon\.ico|manifest\.json|login/?|logout|(assets|static|svelte)/.+)?"
-    r"|/gradio_api/(queue/(join|data)|heartbeat/\w+|upload|upload_progress|startup-events|app_id/?"
-    r"|info/?)"
+IDLE_SECONDS = 12 * 3600
+WRONG_PASSWORD_SECONDS = 0.5
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "
+    "object-src 'none'; frame-ancestors {}"
 )
-MAX_EVENT_BYTES = 16_000_000
-_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors {}"
+
+
+class Logins:
+    """The visitors who have given the password. With no password, all are let in."""
+
+    def __init__(self, password: str | None) -> None:
+        self._password, self.required = password or "", bool(password)
+        self._seen: dict[str, float] = {}
+        self._guessing = asyncio.Lock()
+
+    async def enter(self, given: str) -> str | None:
+        """A ticket, for the right password. Guesses wait their turn."""
+        async with self._guessing:
+            if not hmac.compare_digest(given.encode(errors="replace"), self._password.encode()):
+                await asyncio.sleep(WRONG_PASSWORD_SECONDS)
+                return None
+        now, ticket = time.time(), secrets.token_hex(16)
+        self._seen = {t: at for t, at in self._seen.items() if now - at < IDLE_SECONDS}
+        self._seen[ticket] = now
+        return ticket
+
+    def admits(self, ticket: str) -> bool:
+        if time.time() - self._seen.get(ticket, 0) < IDLE_SECONDS:
+            self._seen[ticket] = time.time()
+            return True
+        return not self.required
+
+    def leave(self, ticket: str) -> None:
+        self._seen.pop(ticket, None)
 
 
 class Guard:
-    """ASGI middleware.
+    """ASGI middleware. The page's own files are public, and all else is under /api/.
 
-    With `hosts`, a request must name one of them. That stops a foreign site which points its own
-    name at the loopback address. `embedded` lets a notebook show the page in a frame.
+    A call must have the header X-Visitor, which no other site can make a browser send. With
+    `hosts`, a request must name one of them, which stops a site that points its own name at the
+    loopback address. `embedded` lets a notebook show the page in a frame.
     """
 
     def __init__(
-        self,
-        app: ASGIApp,
-        downloads: Downloads,
-        uploads: Path,
-        hosts: set[str] | None,
-        embedded: bool,
+        self, app: ASGIApp, logins: Logins, hosts: set[str] | None, embedded: bool
     ) -> None:
-        self._app, self._downloads, self._hosts = app, downloads, hosts
-        self._uploads = uploads
+        self._app, self._logins, self._hosts = app, logins, hosts
         self._policy = _POLICY.format("*" if embedded else "'self'")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_policy(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message)["Content-Security-Policy"] = self._policy
+                headers = MutableHeaders(scope=message)
+                headers["Content-Security-Policy"] = self._policy
+                headers["X-Content-Type-Options"] = "nosniff"
+                headers["Cache-Control"] = "no-cache" if scope["method"] == "GET" else "no-store"
             await send(message)
 
-        app = self._app if scope["type"] == "lifespan" else self._route(scope)
-        await app(scope, receive, with_policy)
+        await self._route(scope["path"], Headers(scope=scope))(scope, receive, with_policy)
 
-    def _route(self, scope: Scope) -> ASGIApp:
-        path = scope["path"]
-        if self._hosts and URL(scope=scope).hostname not in self._hosts:
-            return PlainTextResponse("Open this app as localhost", 400)
-        if scope["type"] == "http" and _ROUTES.fullmatch(path):
-            return self._event if path.endswith("/join") else self._app
-        if file := self._downloads.take(path.removeprefix("/download/")):
-            headers = {"Content-Disposition": f'attachment; filename="{file[0]}"'}
-            return Response(file[1], 200, headers, "application/octet-stream")
-        return PlainTextResponse("Not found", 404)
-
-    async def _event(self, scope: Scope, receive: Receive, send: Send) -> None:
-        """An event may name only an uploaded file. Gradio would fetch a web address."""
-        body = bytearray()
-        try:
-            async for chunk in Request(scope, receive).stream():
-                body += chunk
-                if len(body) > MAX_EVENT_BYTES:
-                    raise ValueError("too large")
-            json.loads(body, object_hook=self._check_file)
-        except (ValueError, RecursionError):
-            await PlainTextResponse("Not an event of this app", 400)(scope, receive, send)
-            return
-        unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
-
-        async def again() -> Message:
-            return unread.pop() if unread else await receive()
-
-        await self._app(scope, again, send)
-
-    def _check_file(self, item: dict[str, Any]) -> dict[str, Any]:
-        if "path" in item and not is_upload(item["path"], self._uploads):
-            raise ValueError("not an upload")
-        return item
+    def _route(self, path: str, headers: Headers) -> ASGIApp:
+        call, host = path.startswith("/api/"), _name("//" + headers.get("host", ""))
+        if self._hosts and host not in self._hosts and not _through_tls(headers, host, call):
+            return PlainTextResponse("Open this app as localhost, or through a proxy with TLS", 400)
+        if call and not re.fullmatch("[0-9a-f]{32}", headers.get("x-visitor", "")):
+            return PlainTextResponse("Not a call of this app", 400)
+        if call and path != "/api/login" and not self._logins.admits(headers.get("x-ticket", "")):
+            return JSONResponse({"code": "login"}, 403)
+        return self._app
 
 
-def is_upload(name: object, uploads: Path) -> bool:
-    """Gradio gives each upload a folder of its own."""
-    path = Path(str(name))
-    return path.is_absolute() and path.resolve().parent.parent == uploads
+def _through_tls(headers: Headers, host: str | None, call: bool) -> bool:
+    """The server speaks plain HTTP, so a page at https://host came through its owner's proxy.
+
+    No script can set Origin. It can set X-Forwarded-Proto, which therefore opens only the page's
+    own files. Browsers send Sec-Fetch-Site to other names only over TLS.
+    """
+    if not call:
+        return headers.get("x-forwarded-proto") == "https" or "sec-fetch-site" in headers
+    origin = headers.get("origin", "")
+    return bool(host) and origin.startswith("https://") and _name(origin) == host
+
+
+def _name(url: str) -> str | None:
+    try:
+        return urlsplit(url).hostname
+    except ValueError:
+        return None

@@ -1,13 +1,9 @@
 """Starting and stopping the app."""
 
-import atexit
-import hmac
 import ipaddress
-import os
-import shutil
+import socket
 import sys
-import tempfile
-from functools import cache
+import threading
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -15,9 +11,10 @@ from typing import Any
 from tf_nli.errors import UserError
 from tf_nli.presets import DEFAULT
 from tf_nli.tables import ReadOptions
-from tf_nli.tables.reviews import read_review_table
 
 _DETECT = ReadOptions()
+_PORTS = range(7860, 7960)
+_FRAME_HEIGHT = 900
 
 
 class App:
@@ -57,66 +54,76 @@ class App:
             )
         if upload_mb < 1 or not (port is None or 0 < port < 65536):
             raise UserError("the upload limit must be 1 MB or more, and the port from 1 to 65535")
-        if not find_spec("gradio"):
-            raise UserError("the app needs Gradio; install tf-nli with its extra, app")
-        table = read_review_table([file], options) if file else None
+        if not all(map(find_spec, ("starlette", "uvicorn", "cryptography"))):
+            raise UserError("the app needs a web server; install tf-nli with its extra, app")
+
+        import uvicorn
+
+        from tf_nli.app.guard import Guard, Logins
+        from tf_nli.app.routes import Routes
+        from tf_nli.app.sources import starting_file
+        from tf_nli.app.uploads import Uploads
+
+        start = starting_file(file, options) if file else None
         if isinstance(model, str | Path):
             from tf_nli.api import load
 
             model = load(model)
-        vectors = model.encode(["Pronto"])  # Traces both graphs before any thread needs them.
+        vectors = model.encode(["Pronto"])  # Readies both halves before any thread needs them.
         model.compare(vectors, vectors[0])
 
-        uploads = _prepare_gradio()
-
-        import gradio as gr
-        from starlette.middleware import Middleware
-
-        from tf_nli.app.downloads import Downloads
-        from tf_nli.app.events import Events
-        from tf_nli.app.guard import Guard
-        from tf_nli.app.page import Page
-        from tf_nli.app.visitors import Visitors
-
-        self._visitors, downloads = Visitors(model, index, table), Downloads()
-        with gr.Blocks(title="tf-nli", analytics_enabled=False) as self._blocks:
-            Events(self._blocks, Page(upload_mb), self._visitors, downloads, uploads)
-        notebook = "ipykernel" in sys.modules
+        colab = "google.colab" in sys.modules
+        notebook = colab or "ipykernel" in sys.modules
         # Colab reaches a loopback port through a proxy, under a name of its own.
-        strict = local and "google.colab" not in sys.modules
-        hosts = {host, "localhost", "127.0.0.1", "::1"} if strict else None
-        try:
-            _, self.url, _ = self._blocks.launch(
-                server_name=f"[{host}]" if ":" in host else host,
-                server_port=port,
-                auth=(lambda _, given: _same(given, password)) if password else None,
-                auth_message="Any name will do. Va bene qualsiasi nome.",
-                max_file_size=upload_mb * 2**20,
-                app_kwargs={"middleware": [Middleware(Guard, downloads, uploads, hosts, notebook)]},
-                theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["monospace"]),
-                css_paths=Path(__file__).with_name("style.css"),
-                height=900,
-                inline=notebook,
-                share=False,
-                quiet=True,
-                prevent_thread_lock=True,
-                show_error=False,
-                footer_links=[],
-                run_history=False,
-                enable_monitoring=False,
-                mcp_server=False,
-                ssr_mode=False,
-            )
-        except OSError as error:
-            where = f"{host}:{port}" if port else host
-            raise UserError(f"cannot listen on {where}; choose another --port or --host") from error
+        hosts = {host, "localhost", "127.0.0.1", "::1"} if local and not colab else None
+        self._uploads, logins = Uploads(model, index, start), Logins(password)
+        routes = Routes(model, self._uploads, logins, upload_mb)
+        guarded = Guard(routes.app, logins, hosts, embedded=notebook)
+        listener = _listen(host, port)
+        port = listener.getsockname()[1]
+        name = {"0.0.0.0": "localhost", "::": "localhost"}.get(host, host)
+        self.url = f"http://{f'[{name}]' if ':' in name else name}:{port}/"
+        # uvloop would replace a notebook's event loop.
+        config = uvicorn.Config(
+            guarded,
+            loop="asyncio",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            timeout_graceful_shutdown=1,
+        )
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread.start()
+        if colab:
+            from google.colab import output
+
+            output.serve_kernel_port_as_iframe(port, height=_FRAME_HEIGHT)
+        elif notebook:
+            from IPython.display import IFrame, display
+
+            display(IFrame(self.url, "100%", _FRAME_HEIGHT))
 
     def __repr__(self) -> str:
         return f"<tf_nli.App at {self.url}>"
 
     def close(self) -> None:
-        self._visitors.close()
-        self._blocks.close(verbose=False)
+        self._server.should_exit = True
+        self._thread.join()
+        self._uploads.close()
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for number in [port] if port else _PORTS:
+        try:
+            return socket.create_server((host, number), family=family)
+        except OSError:
+            continue
+    where = f"{host}:{port}" if port else host
+    raise UserError(f"cannot listen on {where}; choose another --port or --host")
 
 
 def _is_loopback(host: str) -> bool:
@@ -124,18 +131,3 @@ def _is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
-
-
-def _same(given: str, password: str) -> bool:
-    return hmac.compare_digest(given.encode(), password.encode())
-
-
-@cache
-def _prepare_gradio() -> Path:
-    """Sets what Gradio takes only from the environment, and returns a private upload folder."""
-    folder = Path(tempfile.mkdtemp(prefix="tf-nli-")).resolve()
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    os.environ["GRADIO_TEMP_DIR"] = str(folder)
-    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
-    os.environ["GRADIO_ANALYTICS_CACHE_FREQUENCY"] = str(2**62)  # Or it tabulates every event.
-    return folder

@@ -1,6 +1,6 @@
 """What a corpus said to some queries."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -112,6 +112,20 @@ class Answers:
         texts[rows] = self._layout.evidence(self._answer(name).position[rows])
         # As objects, all queries share one copy of each passage.
         return pd.Series(texts, self._reviews.index, dtype=object, name="evidence", copy=False)
+
+    def given(self, name: str | None = None) -> pd.Series:
+        """Your own answer about each row, True or False, and otherwise None."""
+        given = np.full(len(self), None, object)
+        verdicts = self._queries[self._name(name)].verdicts
+        given[self._layout.rows[verdicts != 0]] = verdicts[verdicts != 0] > 0
+        return pd.Series(given, self._reviews.index, dtype=object, name="given")
+
+    def decided(self, rows: Iterable[int], name: str | None = None) -> list[tuple[str, str, str]]:
+        """For rows with text, by position: the text as `labels` take it, the label, the evidence."""
+        answer, rows = self._answer(name), list(rows)
+        labels = [CLASSES[code] for code in answer.probabilities[rows].argmax(1)]
+        evidence = self._layout.evidence(answer.position[rows])
+        return list(zip(map(self._layout.text, rows), labels, evidence, strict=True))
 
     def clearest(
         self, name: str | None = None, label: str = "entailment", limit: int = 5
