@@ -1,190 +1,360 @@
-import csv
-import re
-from contextlib import closing
+"""The app as a visitor meets it. One module, so that all share one browser."""
 
-import httpx
+import datetime
+import re
+import shutil
+import socket
+import subprocess
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
 import openpyxl
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-import tf_nli
+from tests.app.visitor import BREAKFAST, DIRTY, hotel_reviews
 from tf_nli import api
+from tf_nli.app import guard, indexing
 from tf_nli.cli import main
+from tf_nli.reports.words import Words
 
-REVIEWS = {
-    "hotel": ["Sole", "Sole", "Luna", "Luna"],
-    "recensione": ["Bella vista. Camera pulita.", "Camera non pulita", "Camera linda", "Bel mare"],
-}
-HOSTILE = (
-    "=1+1 camera pulita <img src=x onerror=window.hit=1> <script>window.hit=1</script> "
-    "${window.hit=1} {{value}} `x` @children **bold**"
-)
+PHONE = {"viewport": {"width": 360, "height": 640}}
+HOSTILE = "=1+1 <img src=x onerror=window.hit=1> <script>window.hit=1</script> {file} $&"
 
 
-@pytest.fixture(scope="module")
-def app(model):
-    with closing(tf_nli.App(model=model, upload_mb=1)) as app:
-        yield app
+def test_from_an_export_to_a_checked_report(visitor, model, monkeypatch, tmp_path):
+    her, reviews = visitor(), hotel_reviews()
+    reviews.loc[len(reviews)] = ["Sole", "20/01/2026", 3, ""]
+    path = her.read(reviews)
+    her.sees("#base", "Reviews: 60; rows with no text, left out of the shares: 1")
+    her.sees("#taken", "Reviews: recensione · Rating: stelle · Date: data · Groups: hotel")
+    her.sees("#themes .complaint", re.compile(rf"{DIRTY}\s+33%\s+unchecked"))
+    her.sees("#themes .praise", BREAKFAST)
+    her["#taken"].click()
+    her.is_accessible()
+
+    her.open(DIRTY)
+    her.sees("#rating", "Their mean rating: 1.00")
+    her["#months .month"].nth(1).click()
+    her.sees("#theme-reviews .total", re.compile(r"Reviews: 5\s+February 2026"))
+    her.sees("#theme-reviews li >> nth=0", re.compile(r"★ 1/5 · \d\d/02/2026 · Luna\s+Ospite"))
+    expect(her["#theme-reviews mark"].first).to_have_text(f"{DIRTY}.")
+    her["#groups button"].filter(has_text="Sole").click()
+    her.sees("#theme-reviews .total", re.compile(r"Reviews: 10\s+Sole"))
+    her.is_accessible()
+
+    her.check(12)
+    first = her["#check-review"].inner_text()
+    her.page.keyboard.press("ArrowRight")
+    assert her["#check-review"].inner_text() != first
+    her.page.keyboard.press("ArrowLeft")
+    assert her["#check-review"].inner_text() == first
+    her["#yes"].dblclick()
+    her.sees("#check-figure", "checks: 13")
+    her.press("Undo")
+    her.sees("#check-figure", "checks: 12")
+    her.is_accessible()
+    her.page.keyboard.press("Escape")
+    expect(her["#start-check"]).to_be_focused()
+    on_screen = re.findall(r"[\d.]+%", her["#figure"].inner_text())[:3]
+
+    her.back()
+    expect(her.theme(DIRTY)).to_be_focused()
+    kinds = ("report", "xlsx", "csv", "questions", "labels")
+    page, book, table, questions, labels = (her.download(f"[data-download={k}]") for k in kinds)
+    monkeypatch.setattr(api, "load", lambda *_, **__: model)
+    summary, answers = tmp_path / "summary.csv", tmp_path / "answers.csv"
+    flags = ["--queries", questions, "--labels", labels, "--summary", summary, "-o", answers]
+    assert main(["query", *map(str, [path, *flags])]) == 0
+    figures = pd.read_csv(summary, index_col="query").loc[DIRTY, "share":"share_high"].tolist()
+    assert on_screen == list(map(Words().fraction, figures))
+    assert all(figure in page.read_text("utf-8") for figure in on_screen)
+    sheet = pd.read_excel(book, index_col=0).loc[DIRTY, ["Share", "Share, from", "Share, to"]]
+    assert sheet.tolist() == pytest.approx(figures, abs=1e-4)
+    pd.testing.assert_frame_equal(pd.read_csv(table), pd.read_csv(answers))
+    row = [cell.value for cell in openpyxl.load_workbook(book)["Reviews"][2]]
+    assert row[:3] == ["Sole", datetime.datetime(2026, 1, 13), 1]
+
+    for files in ([her.download("#take .save")], [labels, questions]):
+        elsewhere = visitor()
+        elsewhere.load(*files)
+        elsewhere.sees("#notice", "answers: 12")
+        elsewhere.read(reviews)
+        expect(elsewhere.theme(DIRTY)).to_contain_text("from {1} to {2}".format(*on_screen))
 
 
-@pytest.fixture
-def visitor(browser, app):
-    """Opens the app as a new person. Nothing may be fetched from anywhere else."""
-    contexts, fetched = [], []
+def test_she_shapes_the_themes_and_can_take_each_step_back(visitor):
+    her = visitor()
+    her.read(hotel_reviews())
+    her.ask("Di cosa si lamentano?")
+    her.sees("#notice", "The themes answer an open question")
+    expect(her["#themes-title"]).to_be_focused()
+    her.ask("colazione")
+    her.sees("#about", "counts the reviews that mention it")
+    her.sees("#figure", "33%")
+    expect(her["#about .offer.complaint"].first).to_contain_text("olazione")
+    her.press(BREAKFAST)
+    her.sees("#theme-name", BREAKFAST)
 
-    def arrive(locale="en-GB", url=app.url):
-        contexts.append(browser.new_context(locale=locale))
-        page = contexts[-1].new_page()
-        page.on("response", lambda response: fetched.append(response.url))
-        page.goto(url)
-        return page
+    expect(her["#theme-reviews li"]).to_have_count(10)
+    before, no = her["#theme-reviews .text"].all_inner_texts(), her["[data-match=false]"].first
+    no.click()
+    her.sees("#figure", "32%")
+    assert her["#theme-reviews .text"].all_inner_texts() == before
+    expect(no).to_be_focused()
+    no.click()
+    her.sees("#figure", "33%")
 
-    yield arrive
-    for context in contexts:
-        context.close()
-    assert all(re.match(r"http://127\.0\.0\.1:|blob:|data:", url) for url in fetched)
+    her.press("Edit or merge")
+    her["[name=title]"].fill(DIRTY)
+    her.press("Save")
+    her.sees("#edit", "There is already a theme called")
+    her["[name=title]"].fill("Mattina")
+    her["[name=wordings]"].fill("Siamo arrivati\nnumero 7 del mese")
+    her.press("Save")
+    her.sees("#about", "“numero 7 del mese”")
+    her.press("Edit or merge")
+    her["#other"].select_option(label=DIRTY)
+    her.press("Merge")
+    her.sees("#about", f"“{DIRTY}”")
+    her.press("Undo")
+    expect(her["#about"]).not_to_contain_text(DIRTY)
+    her.press("Remove")
+    expect(her.theme(DIRTY)).to_be_visible()
+    expect(her.theme("Mattina")).to_have_count(0)
+    her.press("Undo")
+    her.sees("#theme-name", "Mattina")
 
+    her.back()
+    her["#search input"].fill("SPORC")
+    her["#search input"].press("Enter")
+    her.sees("#search .total", "Reviews: 20")
+    her.press("Show me more")
+    expect(her["#search li"]).to_have_count(20)
 
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
-
-
-def upload(page, path):
-    with page.expect_file_chooser() as chooser:
-        press(page, re.compile("Upload your|Carica le"))
-    chooser.value.set_files(path)
-
-
-def read(page, path, columns):
-    pd.DataFrame(columns).to_csv(path, index=False)
-    upload(page, path)
-    expect(page.locator("#status")).to_contain_text(path.name[:5])
-    press(page, re.compile("Read the reviews|Leggi le recensioni"))
-
-
-def ask(page, text):
-    page.locator("#question input").fill(text)
-    page.locator("#question input").press("Enter")
-
-
-def counts(page, agree, disagree, silent):
-    figures = page.locator(".card.selected .figure b")
-    expect(figures).to_have_text([str(agree), str(disagree), str(silent)])
-
-
-def download(page, name, folder):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=name, exact=True).click()
-    started.value.save_as(path := folder / started.value.suggested_filename)
-    assert httpx.get(started.value.url, trust_env=False).status_code == 404
-    return path
-
-
-def test_upload_ask_mark_reload_download(visitor, model, tmp_path, monkeypatch):
-    page = visitor()
-    read(page, tmp_path / "mine.csv", REVIEWS)
-    ask(page, "camera pulita")
-    counts(page, 1, 1, 2)
-    expect(page.locator("#reviews mark")).to_have_text("Camera pulita.")
-    page.locator("#by input").click()
-    page.get_by_role("option", name="hotel").click()
-    expect(page.locator("#breakdown .group")).to_have_text(["Luna", "Sole"])
-    page.locator("#wording input").fill("pulita camera")
-    press(page, "Add")
-    expect(page.locator("#title .chip")).to_have_count(2)
-    press(page, "Check the share")
-    page.locator(".review", has_text="linda").get_by_role("button", name="Yes").click()
-    counts(page, 2, 1, 1)
-
-    page.reload()
-    counts(page, 2, 1, 1)
-    sheet = openpyxl.load_workbook(download(page, "Results for Excel", tmp_path))["Reviews"]
-    assert [row[-1] for row in sheet.values][1:] == ["Agrees", "Disagrees", "Agrees", "Silent"]
-    shown = pd.read_csv(download(page, "Results as CSV", tmp_path))
-    flags = ["--queries", download(page, "Your questions", tmp_path)]
-    flags += ["--labels", download(page, "Your answers", tmp_path), "-o", tmp_path / "again.csv"]
-    monkeypatch.setattr(api, "load", lambda name: model)
-    assert main(["query", *map(str, [tmp_path / "mine.csv", *flags])]) == 0
-    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "again.csv"), shown)
-
-    page.get_by_role("tab", name="Try two sentences").click()
-    page.locator("#premise textarea").fill("La camera non è pulita")
-    page.locator("#hypothesis input").fill("camera pulita")
-    press(page, "Compare")
-    expect(page.locator("#verdict h2")).to_have_text("Disagrees")
+    held = []
+    her.page.route("**/api/understand", lambda route: held.append(route))
+    her.ask("Ho pagato troppo")
+    her["#question"].fill("La seconda dom")
+    while not held:
+        her.page.wait_for_timeout(20)
+    held[0].continue_()
+    expect(her.theme("Ho pagato troppo")).to_contain_text("0%")
+    expect(her["#question"]).to_have_value("La seconda dom")
+    expect(her["#question"]).to_be_focused()
 
 
-def test_two_visitors_a_hostile_review_and_bad_files(visitor, tmp_path):
-    first, second = visitor(), visitor("it-IT")
-    read(first, tmp_path / "first.csv", {"<i>review</i>": [HOSTILE], "id": [1]})
-    ask(first, "camera pulita")
-    counts(first, 1, 0, 0)
+def test_what_the_reader_chose_can_be_changed_and_carries_over(visitor):
+    her, reviews = visitor(), hotel_reviews(30).assign(risposta="Grazie mille per essere stati qui")
+    totals = pd.DataFrame({"anno": [2025, 2026], "media": [3.2, 3.4]})
+    sheets = {"Totali": totals, "2025": reviews[:12], "2026": reviews[12:]}
+    her.read(sheets, "january.xlsx")
+    her.sees("#taken", "Sheets: 2025, 2026")
+    her.sees("#base", "Reviews: 30")
+    her["#taken"].click()
+    her.page.get_by_role("checkbox", name="2025").uncheck()
+    her.sees("#base", "Reviews: 18")
+    her.choose("stelle", "text")
+    her.sees("#asks", "There is no text in “stelle”")
+    expect(her["#themes .percent:not(:empty)"]).to_have_count(0)
+    her.choose("stelle", "")
+    her.choose("risposta", "praise")
+    her.sees("#taken", "What they liked: risposta")
+    her.choose("Rating", "hotel")
+    her.sees("#asks", "“hotel” holds no ratings")
+    her.choose("Rating", "")
+    expect(her["#asks"]).to_be_empty()
+    her.settles()
+    names = her["#themes .name"].all_inner_texts()
+    her.download("#report")
 
-    (tmp_path / "photo.csv").write_bytes(bytes(range(256)) * 20)
-    upload(second, tmp_path / "photo.csv")
-    expect(second.get_by_role("alert")).to_contain_text("Non è stato possibile leggere il file")
-    assert "/tmp" not in second.get_by_role("alert").inner_text()
-    press(second, "Prova con recensioni di esempio")
-    press(second, "Ristoranti")
-    expect(second.locator(".card .bar")).to_have_count(6)
-    assert "first" not in second.locator("body").inner_text()
-
-    (tmp_path / "large.csv").write_text("text\n" + "a review\n" * 130_000)
-    upload(first, tmp_path / "large.csv")
-    expect(first.locator(".toast-body")).to_contain_text("size")
-    ask(first, "<img src=x onerror=window.hit=1> vista sul mare aperto")
-    expect(first.locator(".card")).to_have_count(2)
-    expect(first.locator("#status")).to_contain_text("first.csv")
-    press(first, "Silent (1)")
-    expect(first.locator(".review p")).to_have_text(HOSTILE)
-    assert first.evaluate("window.hit") is None
-    assert first.locator(".tf img, .tf script, #columns i").count() == 0
-    with download(first, "Results as CSV", tmp_path).open(encoding="utf-8-sig") as file:
-        assert list(csv.reader(file))[1][0] == "'" + HOSTILE
+    her.read(sheets | {"2027": hotel_reviews(9, "Cliente").assign(risposta="")}, "february.xlsx")
+    her.sees("#taken", "Sheets: 2026, 2027 · Reviews: recensione · What they liked: risposta · D")
+    assert set(names) <= set(her["#themes .name"].all_inner_texts())
 
 
-def test_answers_come_early_and_reading_stops_and_resumes(visitor, model, tmp_path):
-    page = visitor()
+def test_the_app_asks_in_italian_what_the_command_line_would(visitor):
+    her, reviews = visitor(locale="it-IT"), hotel_reviews(30)
+    for content, name, cause in (
+        (b"", "vuoto.csv", "vuoto.csv è vuoto"),
+        (b"PK\x03\x04rotto", "rotto.xlsx", "rotto.xlsx è danneggiato o ha una password"),
+        (b"a\n" * 600_000, "grande.csv", "Supera il limite di 1 MB"),
+    ):
+        her.upload(content, name)
+        her.sees("#problem", cause)
+    her.upload(f"Bel posto\n{DIRTY}\n{DIRTY}!\n".encode(), "sola.csv")
+    her.press("È una recensione")
+    her.sees("#base", "Recensioni: 3")
+
+    reviews["data"] = [f"{1 + i % 12:02}/03/{2023 + i // 12}" for i in range(29)] + ["25/04/2026"]
+    her.read(reviews)
+    her.sees("#asks", "ha prima il giorno o il mese?")
+    her.press("Prima il mese (12/31)")
+    her.sees("#taken", "01/03/2023 → gennaio 2023")
+    her.open(DIRTY)
+    expect(her["#months .month"]).to_have_count(29)
+    her.back()
+    her.read(reviews[1:], "dopo.csv")
+    her.sees("#taken", "02/03/2023 → febbraio 2023")
+    her.read(hotel_reviews(), "chiare.csv")
+    her.sees("#taken", "13/01/2026 → gennaio 2026")
+
+
+def test_two_tabs_across_a_restart(visitor, serve):
+    with serve() as app:
+        old = visitor(app.url, "it-IT")
+        old.read(hotel_reviews(30), "primo.csv")
+        old.open(DIRTY)
+        new = old.new_tab()
+        new.sees("#file-name", "primo.csv")
+        new.read(hotel_reviews(12, "Cliente"), "secondo.csv")
+        new.ask("Siamo arrivati")
+        new["[data-match=true]"].first.click()
+        expect(old["[data-match=false]"]).to_have_count(10)
+    old.press("Modifica o unisci")
+    old["[name=wordings]"].fill(f"{DIRTY}\n{BREAKFAST}")
+    old.press("Salva")
+    old.sees("#notices", "Il server non risponde")
+    with serve(port=urlsplit(app.url).port):
+        old.sees("#about", f"“{BREAKFAST}”")
+        expect(old["#notices .lost"]).to_be_hidden()
+        expect(new["#about"]).not_to_contain_text(BREAKFAST)
+        for tab, rows in ((old, 30), (new, 12)):
+            tab.back()
+            results = pd.read_csv(tab.download("[data-download=csv]"), sep=";")
+            assert len(results) == rows
+            assert "Siamo arrivati:label" in results
+        answers = pd.read_excel(old.download("[data-download=labels]"))
+        assert answers[["query", "match"]].to_numpy().tolist() == [["Siamo arrivati", "yes"]]
+    with serve(port=urlsplit(app.url).port):
+        old.page.reload()
+        old.sees("#missing", "Carica di nuovo primo.csv")
+        expect(old.theme("Siamo arrivati")).to_be_visible()
+
+
+def test_themes_come_from_a_sample_while_it_reads(visitor, model, monkeypatch):
+    her, reviews = visitor(), hotel_reviews(240)
+    reviews["recensione"] += [f" Stanza {i} in attesa" for i in range(240)]
     model.gate.clear()
-    read(page, tmp_path / "large.csv", {"review": [f"camera pulita {n}" for n in range(900)]})
-    ask(page, "camera pulita")
-    counts(page, 150, 0, 0)
-    expect(page.locator("#status")).to_contain_text(re.compile(r"left.*150 rows in 900", re.DOTALL))
-    with page.expect_response(re.compile("queue/join")):
-        press(page, "Stop")
-    ask(page, "camera")
-    expect(page.locator(".card")).to_have_count(2)
-    model.gate.set()
-    expect(page.locator("#status")).to_contain_text("Stopped")
-    counts(page, 450, 0, 0)
-    press(page, "Go on reading")
-    counts(page, 900, 0, 0)
-    assert sum(text.startswith("camera pulita ") for text in model.encoded) == 900
+    try:
+        monkeypatch.setattr(indexing, "FIRST_ROWS", 30)
+        monkeypatch.setattr(indexing, "GROWTH", 8)
+        her.upload(reviews)
+        her.sees("#progress", "from 30 rows in 240")
+        her.open(DIRTY)
+        expect(her["#start-check"]).to_be_disabled()
+        her.back()
+        assert her["progress"].evaluate("bar => bar.value") >= 30 / 240
+        her.press("Stop")
+        her.sees("#progress", "Stopped")
+        assert her.download("#report").name == "report-sample-30.html"
+        her.press("Go on reading")
+    finally:
+        model.gate.set()
+    her.sees("#base", "Reviews: 240")
+    expect(her["#progress"]).to_be_hidden()
 
 
-def test_a_password_guards_a_given_file(visitor, model, tmp_path):
-    pd.DataFrame(REVIEWS).to_csv(tmp_path / "ours.csv", index=False)
-    with closing(tf_nli.App(tmp_path / "ours.csv", model=model, password="segreto")) as app:
-        with httpx.Client(base_url=app.url, trust_env=False) as client:
-            assert client.post("gradio_api/queue/join", json={"data": []}).status_code == 401
-            assert client.post("login", data={"username": "a", "password": "è"}).status_code == 400
-        page = visitor(url=app.url)
-        page.locator("input[type=text]").fill("me")
-        page.locator("input[type=password]").fill("segreto")
-        page.locator("input[type=password]").press("Enter")
-        expect(page.locator("#status")).to_contain_text("Camera linda")
-        page.close()
+def test_a_phone_shows_the_answer_and_a_text_stays_text(visitor):
+    her, reviews = visitor(**PHONE), hotel_reviews(12).rename(columns={"hotel": "<b>hotel</b>"})
+    reviews["recensione"] = HOSTILE + " " + reviews["recensione"]
+    her.read(reviews)
+    her.ask(HOSTILE)
+    expect(her["#theme-name"]).to_be_focused()
+    expect(her["#figure .percent"]).to_be_in_viewport()
+    her.sees("#theme-reviews li >> nth=0", HOSTILE)
+    assert her.page.evaluate("[window.hit, document.documentElement.scrollWidth]") == [None, 360]
+    her.press("Check the share")
+    expect(her["#skip"]).to_be_in_viewport(ratio=1)
+    her.press("Done")
+
+    her.page.get_by_role("link", name="Try two sentences").click()
+    her["[name=premise]"].fill("Abbiamo fatto un lungo viaggio. " * 100 + DIRTY)
+    her["[name=hypothesis]"].fill(DIRTY)
+    her.press("Compare")
+    her.sees("#verdict h3", "It agrees")
+    expect(her["#verdict h3"]).to_be_in_viewport()
+    expect(her["#verdict mark"]).to_have_text(DIRTY)
 
 
-def test_the_server_hands_out_no_files(app):
-    with httpx.Client(base_url=app.url, trust_env=False) as client:
-        (path,) = client.post("gradio_api/upload", files={"files": ("a.csv", b"text\nx\n")}).json()
-        for route in (f"gradio_api/file={path}", f"gradio_api/file={__file__}", "download/x"):
-            assert client.get(route).status_code == 404
-        for named in (__file__, f"{app.url}config"):
-            file = {"path": named, "meta": {"_type": "gradio.FileData"}}
-            event = {"data": [None, file], "fn_index": 2, "session_hash": "a"}
-            assert client.post("gradio_api/queue/join", json=event).status_code == 400
-        assert client.get("", headers={"Host": "reviews.example"}).status_code == 400
-        assert client.get("config").json()["analytics_enabled"] is False
+def test_signing_in_again_loses_nothing_and_signing_out_leaves_nothing(visitor, serve, monkeypatch):
+    def sign_in(password):
+        her["[name=password]"].fill(password)
+        her.press("Entra")
+
+    with serve(password="chiave è") as app:
+        her = visitor(app.url, "it-IT")
+        sign_in("altra")
+        her.sees("#login", "La password non è giusta")
+        her.is_accessible()
+        sign_in("chiave è")
+        her.read(hotel_reviews(12))
+        with monkeypatch.context() as later:
+            later.setattr(guard, "IDLE_SECONDS", 0)
+            her.ask("Siamo arrivati")
+            her.sees("#login", "L'accesso è scaduto")
+        sign_in("chiave è")
+        her.sees("#figure", "33%")
+
+        other = her.new_tab()
+        other.sees("#file-name", "reviews.csv")
+        her.press("Esci")
+        her.press("Cancella tutto")
+        expect(other["#login"]).to_be_visible()
+        sign_in("chiave è")
+        for tab in (her, other):
+            expect(tab["#welcome"]).to_be_visible()
+            assert not re.search("arrivati|reviews.csv", tab["body"].text_content())
+        assert not re.search("arrivati|reviews", her.page.evaluate("JSON.stringify(localStorage)"))
+
+
+def test_work_from_the_first_release_opens_whole(visitor):
+    her = visitor()
+    stored = (Path(__file__).parents[1] / "released/0.1.0/browser.txt").read_text()
+    her.page.evaluate("old => localStorage.setItem('tf-nli', old)", stored)
+    her.page.reload()
+    expect(her["#themes .name"]).to_have_text(["2", "1"])
+    her.open("2")
+    her.sees("#about", "Formulazioni: “la camera è bella” “la sala è bella”")
+    her.back()
+    answers = pd.read_excel(her.download("[data-download=labels]"))
+    assert answers["text"].tolist() == ["La camera era pulita.", "Non tornerò più."]
+    assert answers["match"].tolist() == ["yes", "no"]
+
+
+NGINX = """daemon off; master_process off; pid nginx.pid; events {{}}
+http {{
+  access_log off; client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .;
+  uwsgi_temp_path .; scgi_temp_path .;
+  server {{
+    listen 127.0.0.1:{port} ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem;
+    location /reviews/ {{ proxy_pass {app}; proxy_set_header Host $host; }}
+  }}
+}}"""
+
+
+def test_behind_nginx_with_tls(visitor, app, tmp_path):
+    if not (nginx := shutil.which("nginx") or shutil.which("/usr/sbin/nginx")):
+        pytest.skip("nginx is not installed")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    certify = "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=x -keyout key.pem -out cert.pem"
+    subprocess.run(certify.split(), cwd=tmp_path, check=True, capture_output=True)
+    (tmp_path / "nginx.conf").write_text(NGINX.format(port=port, app=app.url))
+    with subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as proxy:
+        try:
+            while proxy.poll() is None and not _listens(port):
+                time.sleep(0.05)
+            # Chromium takes this name to loopback, and the app does not know it.
+            her = visitor(f"https://shop.localhost:{port}/reviews/", ignore_https_errors=True)
+            her.read(hotel_reviews())
+            assert DIRTY in her.download("#report").read_text("utf-8")
+        finally:
+            proxy.terminate()
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

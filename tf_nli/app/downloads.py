@@ -49,7 +49,9 @@ def results_file(
             workbook.write(summary, replace(details, reviews=typed), path, words, answers.privacy)
         else:
             italian = words.language == "it"
-            write_table(answers.to_frame(), path, excel_csv=italian, bom=True, privacy=answers.privacy)
+            write_table(
+                answers.to_frame(), path, excel_csv=italian, bom=True, privacy=answers.privacy
+            )
 
     names = {"report": "report{}.html", "xlsx": "results{}.xlsx", "csv": "results{}.csv"}
     return _written(names[kind].format(sample), write)

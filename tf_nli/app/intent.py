@@ -58,8 +58,13 @@ def _forms(topic: str, language: str) -> list[str]:
         return [topic]
     if language == "it":
         ending = {"o": "i", "a": "e", "e": "i"}.get(topic[-1])
-        return [topic, topic[:-1].removesuffix("i" * (ending == "i")) + ending] if ending else [topic]
-    return [topic, topic[:-1] if re.search("[^s]s$", topic) else re.sub("(?<![aeo])y$", "ie", topic) + "s"]
+        return (
+            [topic, topic[:-1].removesuffix("i" * (ending == "i")) + ending] if ending else [topic]
+        )
+    return [
+        topic,
+        topic[:-1] if re.search("[^s]s$", topic) else re.sub("(?<![aeo])y$", "ie", topic) + "s",
+    ]
 
 
 def _offers(name: str, words: list[str], language: str) -> list[list[str]]:

@@ -31,5 +31,7 @@ def as_problem(error: Exception) -> Json:
     """No message goes out, since it may hold the server's paths."""
     if isinstance(error, UserError) and error.code:
         return {"code": error.code, "values": error.values}
-    log.error("a request failed: %s", error, exc_info=None if isinstance(error, UserError) else error)
+    log.error(
+        "a request failed: %s", error, exc_info=None if isinstance(error, UserError) else error
+    )
     return {"code": "failed", "values": {}}

@@ -58,7 +58,9 @@ class Results:
     def answers(self, question: Json) -> Answers:
         with self.upload.lock:
             key = digest(self._key, question)
-            return cast(Answers, self.upload.answers.get(key, lambda: self.ask(as_work([question]))))
+            return cast(
+                Answers, self.upload.answers.get(key, lambda: self.ask(as_work([question])))
+            )
 
     def summarize(self, answers: Answers, quotes: int) -> Summary:
         columns, table = self.columns, self.setup.table

@@ -29,7 +29,7 @@ def listed(results: Results, question: Json | None, wanted: Json) -> Json:
     for key, groups in (("month", columns.months), ("group", columns.groups)):
         if groups and wanted.get(key) is not None:
             kept &= np.array([k[0] == wanted[key] for k in groups.keys])[groups.of_row]
-    if word := wanted.get("word", "")[:MAX_WORD_CHARACTERS].strip("*-\"“” "):
+    if word := wanted.get("word", "")[:MAX_WORD_CHARACTERS].strip('*-"“” '):
         texts = (as_texts(table.frame[name].iloc[results.rows]) for name in results.setup.roles)
         kept &= np.any([containing(column, [word + "*"]) for column in texts], axis=0)
     rows, answers = np.flatnonzero(kept), results.answers(question) if question else None

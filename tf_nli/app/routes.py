@@ -145,7 +145,10 @@ class Routes:
         if kind in ("questions", "labels"):
             name, content = downloads.work_file(kind, work)
         else:
-            step, order = PHRASES[call["language"]]["how_to_check"], call["choices"].get("date_order")
+            step, order = (
+                PHRASES[call["language"]]["how_to_check"],
+                call["choices"].get("date_order"),
+            )
             results = self._results(visitor, call)
             name, content = downloads.results_file(kind, work, results, step, order or None)
         headers = {"Content-Disposition": f'attachment; filename="{name}"'}

@@ -44,13 +44,17 @@ class Source:
             except (calamine.CalamineError, OSError):
                 return []
         shown = (calamine.SheetTypeEnum.WorkSheet, calamine.SheetVisibleEnum.Visible)
-        titles = [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == shown]
+        titles = [
+            sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == shown
+        ]
         return [t for t in titles if len(titles) == 1 or book.get_sheet_by_name(t).height]
 
 
 def sent_file(name: str, data: bytes) -> Source:
-    name = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", name).encode(errors="replace")[-200:].decode(
-        errors="ignore"
+    name = (
+        re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", name)
+        .encode(errors="replace")[-200:]
+        .decode(errors="ignore")
     )
     name = name.strip(". ") or "file"
     digest = hashlib.sha256(data)

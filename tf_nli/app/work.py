@@ -103,7 +103,9 @@ def _decrypt(stored: str) -> bytes:
     data = base64.b64decode(stored.partition(":")[2])
     phrase, block, derived = hashlib.sha256(b"tf-nli").hexdigest().encode(), b"", b""
     while len(derived) < 48:
-        derived += (block := hashlib.md5(block + phrase + data[8:16], usedforsecurity=False).digest())
+        derived += (
+            block := hashlib.md5(block + phrase + data[8:16], usedforsecurity=False).digest()
+        )
     decryptor = Cipher(algorithms.AES(derived[:32]), modes.CBC(derived[32:])).decryptor()
     padded = decryptor.update(data[16:]) + decryptor.finalize()
     return padded[: -padded[-1]]
