@@ -15,7 +15,7 @@ def test_a_notebook_is_committed_with_no_output(path):
 
 def test_every_notebook_runs(tiny_checkpoint, tiny_model, tmp_path):
     """In one kernel, emptied between them, since TensorFlow is slow to start."""
-    pytest.importorskip("gradio")
+    pytest.importorskip("starlette")
     pytest.importorskip("tensorflow_text")
     encoder, model = str(tiny_checkpoint), str(tiny_model)
     small = f"MODE = 'small'; ENCODER = {encoder!r}; ENCODERS = [ENCODER]\n"

@@ -80,11 +80,11 @@ def test_a_pipeline_s_index_is_used(run, expected):
 
 
 def test_the_app_s_copy_in_the_browser_is_restored():
-    pytest.importorskip("gradio")
-    from tf_nli.app.visitors import Visitors
+    pytest.importorskip("cryptography")
+    from tf_nli.app.work import read_first_format
 
     kept = json.loads(Path("browser.json").read_text("utf-8"))
-    token, visit = Visitors(tf_nli.load("model"), None, None).find(kept, "en")
-    restored = {"token": token, **visit.snapshot()}
-    for part in ("token", "language", "questions", "labels"):
-        assert restored[part] == kept[part]
+    read = read_first_format(Path("browser.txt").read_text())  # As Gradio 6.34 scrambles it.
+    assert read["language"] == kept["language"]
+    assert [[q["name"], q["query"]] for q in read["questions"]] == kept["questions"]
+    assert [[q["name"], *a[:2]] for q in read["questions"] for a in q["answers"]] == kept["labels"]

@@ -90,9 +90,9 @@ def recall(setup_of: Callable[[Json], Setup], earlier: list[Json]) -> tuple[Json
     """Her choices for the latest of the `earlier` files that is like this one, and its `shape`."""
     plain = setup_of({})
     for file in earlier:
-        if plain.table and not _alike(plain.table, file["columns"]):
-            if not file["choices"].keys() & {"skip_sheets", "header_row"}:
-                continue
+        reshaped = file["choices"].keys() & {"skip_sheets", "header_row"}
+        if plain.table and not reshaped and not _alike(plain.table, file["columns"]):
+            continue
         # An order of dates or an encoding is only an answer, for a file that leaves it open.
         answers = {k: v for k, v in file["choices"].items() if k in ("date_order", "encoding")}
         choices = {k: v for k, v in file["choices"].items() if k not in answers}

@@ -78,7 +78,7 @@ class Results:
         """A question that cannot be asked does not stop the others."""
 
         def make() -> Json:
-            return _card(self.summarize(self.answers(question), 1), self.words)
+            return _card(self.summarize(self.answers(question), 0), self.words)
 
         key = digest(self._key, self._choices, self.words.language, question)
         try:
@@ -128,7 +128,6 @@ def _some(groups: Groups | None, rows: NDArray[np.intp]) -> Groups | None:
 def _card(summary: Summary, words: Words) -> Json:
     [query] = summary.queries
     share, effect = query.counts.share, query.rating
-    quote = next(iter(query.quotes), None)
     return _share(share, words) | {
         "base": words.base(summary),
         "wordings": query.wordings,
@@ -140,7 +139,6 @@ def _card(summary: Summary, words: Words) -> Json:
         "trend": query.trend,
         "gap": effect and words.decimal(effect.gap.value, "+.2f"),
         "rating": words.remarks(replace(query, answers=0, trend=None, checks=None)),
-        "quote": quote and [quote.before, quote.evidence, quote.after],
         "months": [_group(month, words) for month in query.months if month.counts.reviews],
         "groups": [_group(g, words) for g in query.largest_groups(MOST_GROUPS) if g.counts.reviews],
         "all_groups": sum(bool(group.counts.reviews) for group in query.groups),

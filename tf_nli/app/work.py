@@ -99,7 +99,7 @@ def read_first_format(stored: str) -> Json:
 
 
 def _decrypt(stored: str) -> bytes:
-    """Gradio's BrowserState: an unused IV, a colon, and CryptoJS's salted AES under a fixed word."""
+    """Gradio's BrowserState: an unused IV, a colon, and CryptoJS's AES under a fixed word."""
     data = base64.b64decode(stored.partition(":")[2])
     phrase, block, derived = hashlib.sha256(b"tf-nli").hexdigest().encode(), b"", b""
     while len(derived) < 48:

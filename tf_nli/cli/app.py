@@ -1,4 +1,4 @@
-"""Open a web app in which anyone can ask reviews a question."""
+"""Open a web app that takes anyone from a file of reviews to a checked report."""
 
 import argparse
 import logging

@@ -121,7 +121,7 @@ class Answers:
         return pd.Series(given, self._reviews.index, dtype=object, name="given")
 
     def decided(self, rows: Iterable[int], name: str | None = None) -> list[tuple[str, str, str]]:
-        """For rows with text, by position: the text as `labels` take it, the label, the evidence."""
+        """For rows with text, by position: the text to answer about, the label and the evidence."""
         answer, rows = self._answer(name), list(rows)
         labels = [CLASSES[code] for code in answer.probabilities[rows].argmax(1)]
         evidence = self._layout.evidence(answer.position[rows])
