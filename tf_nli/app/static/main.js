@@ -102,7 +102,8 @@ acting(async () => {
   await upgrade().catch(complain);
   const last = tabFile(), start = hello.start && { upload: "start", name: hello.start };
   // The app may have been started again with another file, or none.
-  const source = last?.upload === "start" && last.name !== hello.start ? start : (last ?? start);
+  const gone = !last || last.upload === "start" || (start && last.upload.startsWith("sample"));
+  const source = gone ? start : last;
   server = hello;
   for (const each of $$("main, nav, #leave")) each.hidden = false;
   draw();

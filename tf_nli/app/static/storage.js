@@ -6,6 +6,7 @@ import { $, changed } from "./dom.js";
 export const FORMAT_VERSION = 2;
 const KEY = "tf-nli-work", TAB_KEY = "tf-nli-tab", FIRST_KEY = "tf-nli";
 const unsaved = new Map(); // What a full or forbidden storage has refused.
+let leaving = false; // A late reply must not store anything again.
 
 export const randomId = () =>
   [...crypto.getRandomValues(new Uint8Array(16))].map((n) => n.toString(16).padStart(2, "0")).join("");
@@ -19,6 +20,7 @@ function get(area, key) {
 }
 
 function set(area, key, text) {
+  if (leaving) return;
   try {
     window[area].setItem(key, text);
     unsaved.delete(key);
@@ -56,10 +58,13 @@ export function update(change) {
 }
 
 /** The file open in this tab, or for a new tab the last one opened. */
-export const tabFile = () => JSON.parse(get("sessionStorage", TAB_KEY)) ?? stored().last;
+export function tabFile() {
+  const own = JSON.parse(get("sessionStorage", TAB_KEY));
+  return own?.token === stored().token ? own.file : stored().last;
+}
 
 export function rememberFile(file) {
-  set("sessionStorage", TAB_KEY, JSON.stringify(file));
+  set("sessionStorage", TAB_KEY, JSON.stringify({ token: stored().token, file }));
   update((work) => (work.last = file));
 }
 
@@ -75,6 +80,7 @@ export function clearAll() {
 }
 
 function restart() {
+  leaving = true;
   try {
     sessionStorage.removeItem(TAB_KEY);
   } finally {

@@ -23,7 +23,7 @@ export function drawTheme(question) {
   $("#theme-name").textContent = question.name;
   redraw($("#figure"), [card, stale, Boolean(file?.progress)], () =>
     file?.progress ? figure(card, stale) : h("p.note", {}, say("waiting")));
-  redraw($("#about"), [question.id, question.query, sound?.base, rows], () => [
+  redraw($("#about"), [question.id, question.name, question.query, sound?.wordings, sound?.base, rows], () => [
     sound && h("p.note", {}, sound.base[0], ". ", rows < total && say("partial", { rows, total })),
     question.query.contains ? topic(question) : wordings(question, sound),
   ]);
@@ -35,7 +35,7 @@ export function drawTheme(question) {
 }
 
 function wordings({ name, query }, card) {
-  const all = card?.wordings ?? (Array.isArray(query) ? query : []);
+  const all = Array.isArray(query) ? query : (card?.wordings ?? []);
   return all.some((each) => each !== name) && h("p.note", {}, say("asked_as"), " ", all.map((w) => `“${w}”`).join(" "));
 }
 
