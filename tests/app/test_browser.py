@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -20,6 +21,7 @@ from tf_nli.app import guard, indexing
 from tf_nli.cli import main
 from tf_nli.reports.words import Words
 
+read_excel = partial(pd.read_excel, engine="openpyxl")
 PHONE = {"viewport": {"width": 360, "height": 640}}
 HOSTILE = "=1+1 <img src=x onerror=window.hit=1> <script>window.hit=1</script> {file} $&"
 
@@ -71,7 +73,7 @@ def test_from_an_export_to_a_checked_report(visitor, model, monkeypatch, tmp_pat
     figures = pd.read_csv(summary, index_col="query").loc[DIRTY, "share":"share_high"].tolist()
     assert on_screen == list(map(Words().fraction, figures))
     assert all(figure in page.read_text("utf-8") for figure in on_screen)
-    sheet = pd.read_excel(book, index_col=0).loc[DIRTY, ["Share", "Share, from", "Share, to"]]
+    sheet = read_excel(book, index_col=0).loc[DIRTY, ["Share", "Share, from", "Share, to"]]
     assert sheet.tolist() == pytest.approx(figures, abs=1e-4)
     pd.testing.assert_frame_equal(pd.read_csv(table), pd.read_csv(answers))
     row = [cell.value for cell in openpyxl.load_workbook(book)["Reviews"][2]]
@@ -226,7 +228,7 @@ def test_two_tabs_across_a_restart(visitor, serve):
             results = pd.read_csv(tab.download("[data-download=csv]"), sep=";")
             assert len(results) == rows
             assert "Siamo arrivati:label" in results
-        answers = pd.read_excel(old.download("[data-download=labels]"))
+        answers = read_excel(old.download("[data-download=labels]"))
         assert answers[["query", "match"]].to_numpy().tolist() == [["Siamo arrivati", "yes"]]
     with serve(port=urlsplit(app.url).port):
         old.page.reload()
@@ -264,6 +266,7 @@ def test_a_phone_shows_the_answer_and_a_text_stays_text(visitor):
     her.ask(HOSTILE)
     expect(her["#theme-name"]).to_be_focused()
     expect(her["#figure .percent"]).to_be_in_viewport()
+    her.choose("Which reviews", "all")
     her.sees("#theme-reviews li >> nth=0", HOSTILE)
     assert her.page.evaluate("[window.hit, document.documentElement.scrollWidth]") == [None, 360]
     her.press("Check the share")
@@ -319,7 +322,7 @@ def test_work_from_the_first_release_opens_whole(visitor):
     her.open("2")
     her.sees("#about", "Formulazioni: “la camera è bella” “la sala è bella”")
     her.back()
-    answers = pd.read_excel(her.download("[data-download=labels]"))
+    answers = read_excel(her.download("[data-download=labels]"))
     assert answers["text"].tolist() == ["La camera era pulita.", "Non tornerò più."]
     assert answers["match"].tolist() == ["yes", "no"]
 

@@ -147,7 +147,9 @@ def test_every_phrase_and_every_error_of_a_file_has_both_languages():
         p.read_text("utf-8") for f in ("tables", "app") for p in (PACKAGE / f).glob("*.py")
     )
     raised = set(
-        re.findall(r'(?:(?:message|problem|"),\s+|refusal\(|coded\(|check\()"([a-z]+-[a-z-]+)"', code)
+        re.findall(
+            r'(?:(?:message|problem|"),\s+|refusal\(|coded\(|check\()"([a-z]+-[a-z-]+)"', code
+        )
     )
     assert "several-sheets" in raised
     unmet = {"no-file", "is-folder", "file-twice", "unfinished-job", "file-gone", "bad-separator"}

@@ -20,6 +20,7 @@ from tf_nli.app.work import Work, as_work
 from tf_nli.corpus import Answers
 from tf_nli.errors import UserError
 from tf_nli.questions.combinations import as_data
+from tf_nli.questions.queries import Queries
 from tf_nli.reports.words import Words, words_for
 
 WAIT_SECONDS = 10  # Then the page asks again, well before a proxy would give up.
@@ -89,7 +90,7 @@ class Results:
 
     def themes(self, questions: list[Json], count: int) -> list[Json]:
         """Those that the questions miss. The search outlasts a request that has to be repeated."""
-        given = {}
+        given: Queries = {}
         for question in questions:
             with suppress(UserError):
                 given |= as_work([question]).queries

@@ -47,7 +47,11 @@ class Source:
         titles = [
             sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == shown
         ]
-        return [t for t in titles if len(titles) == 1 or book.get_sheet_by_name(t).height]
+        return [
+            t
+            for t in titles
+            if len(titles) == 1 or book.get_sheet_by_name(t, load_merged_cells=False).height
+        ]
 
 
 def sent_file(name: str, data: bytes) -> Source:
@@ -66,8 +70,8 @@ def starting_file(file: str | Path, options: ReadOptions) -> Source:
     """Read at once, so that a mistake stops the command."""
     table = read_review_table([file], options)
     digest = pd.util.hash_pandas_object(table.frame.astype(str), index=False).sum()
-    path = partial(nullcontext, Path(file).expanduser().absolute())
-    return Source(table.source, f"{digest:x}", 0, path, options, table)
+    path = Path(file).expanduser().absolute()
+    return Source(table.source, f"{digest:x}", 0, lambda: nullcontext(path), options, table)
 
 
 @contextmanager
