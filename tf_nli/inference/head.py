@@ -2,7 +2,7 @@
 
 One hypothesis for many premises is folded into the first layer. Once v is fixed, most features are
 affine in u: x = u A + c. A layer x W is then u (A W) + c W, so those features are never built. A
-and c are read off the formulas, from their values at 0 and 1: all but `dot` work element by element.
+and c are read off the formulas, from their values at 0 and 1: all but `dot` work element-wise.
 """
 
 from collections.abc import Callable, Mapping
