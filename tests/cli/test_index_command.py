@@ -5,6 +5,7 @@ import pytest
 from tests.fakes import WordModel
 from tf_nli import api
 from tf_nli.cli import main
+from tf_nli.passages.framing import VERDICTS
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +23,7 @@ def test_a_query_after_indexing_encodes_only_itself(flags, loaded, capsys):
     assert main(["index", "r.csv", *flags.split()]) == 0
     assert "Rows: 2; distinct passages: 2; newly encoded: 2" in capsys.readouterr().out
     assert main(["query", "r.csv", "-q", "vista", *flags.split()]) == 0
-    assert loaded[1].encoded == ["vista"]
+    assert [text for text in loaded[1].encoded if text not in VERDICTS] == ["vista"]
     assert Path("vectors").exists() == ("--index" in flags)
 
 

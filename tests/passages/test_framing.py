@@ -42,9 +42,9 @@ def test_a_non_answer_is_silent_alone_and_read_among_other_sentences(tmp_path):
 
 def test_only_a_short_passage_with_no_verdict_of_its_own_takes_its_columns():
     long = "Devo dire che la colazione invece è stata una bella sorpresa per tutti noi"
-    cells = ["colazione.", "Tutto pulito", long]
+    cells = ["colazione.", "Tutto pulito", "No wifi", long]
     layout = Layout([(cells, "complaint")], judged=lambda texts: ["pulito" in t for t in texts])
-    assert layout.distinct == ["colazione: molto deludente", "Tutto pulito", long]
+    assert layout.distinct == ["colazione: molto deludente", "Tutto pulito", "No wifi", long]
 
 
 def test_the_frame_is_encoded_and_the_cell_is_the_evidence(tmp_path):

@@ -5,6 +5,7 @@ fragment is encoded with a verdict that says so, unless it passes a verdict of i
 evidence stays the guest's own words.
 """
 
+from tf_nli.passages.non_answers import has_denial
 from tf_nli.tables.columns import Role
 
 # A verdict after the fragment is read far better than "Non mi è piaciuto:" before it.
@@ -17,7 +18,8 @@ _ENDINGS = " .!…,;:"
 
 
 def may_need_frame(passage: str, role: Role) -> bool:
-    return role != "text" and len(passage.split()) <= MAX_FRAMED_WORDS
+    """A denial names a lack or declines the question, and either way speaks for itself."""
+    return role != "text" and len(passage.split()) <= MAX_FRAMED_WORDS and not has_denial(passage)
 
 
 def framed(passage: str, role: Role) -> str:

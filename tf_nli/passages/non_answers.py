@@ -50,6 +50,7 @@ def _pattern(fillers: str) -> str:
 NON_ANSWER = _pattern(_FILLERS)
 LONGEST = 80
 _NON_ANSWER = re.compile(NON_ANSWER)
+_DENIAL = re.compile(rf"\b(?:{'|'.join(_DENIALS.split())})\b")
 _NO_FAULT = re.compile(_pattern(_FILLERS + _FAULTS))
 
 
@@ -59,6 +60,10 @@ def is_non_answer(passage: str) -> bool:
     (True, False)
     """
     return len(passage) <= LONGEST and bool(_NON_ANSWER.fullmatch(passage.lower()))
+
+
+def has_denial(passage: str) -> bool:
+    return bool(_DENIAL.search(passage.lower()))
 
 
 def declines_column(passage: str) -> bool:

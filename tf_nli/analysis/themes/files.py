@@ -4,12 +4,11 @@ import hashlib
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import yaml
 
 from tf_nli.analysis.themes.bank import KINDS, Kind
-from tf_nli.analysis.themes.result import Theme, Themes
 from tf_nli.errors import UserError
 from tf_nli.questions.combinations import as_data
 from tf_nli.questions.files import MAX_FILE_CHARACTERS, names_queries_file
@@ -17,6 +16,9 @@ from tf_nli.questions.queries import QueriesLike, several, tidy
 from tf_nli.tables import check_output, read_text, terminal_safe
 from tf_nli.tables.output import replacing
 from tf_nli.tables.table import Privacy
+
+if TYPE_CHECKING:
+    from tf_nli.analysis.themes.result import Theme, Themes
 
 LONGEST_EXAMPLE = 200
 
@@ -57,7 +59,7 @@ _KIND_OF = {
 _KIND_COMMENT = re.compile(rf"#\s*({'|'.join(_KIND_OF)})\s*(?:[:,]|$)", re.I)
 
 
-def heading(themes: Themes) -> list[str]:
+def heading(themes: "Themes") -> list[str]:
     words = _WORDS[themes.language]
     base = words.whole if themes.counted == themes.total else words.sampled
     return [
@@ -66,7 +68,7 @@ def heading(themes: Themes) -> list[str]:
     ]
 
 
-def remarks(theme: Theme, themes: Themes) -> list[str]:
+def remarks(theme: "Theme", themes: "Themes") -> list[str]:
     """Its kind and size, and then its examples, each as one harmless line."""
     words = _WORDS[themes.language]
     new = f", {words.new}" if theme.new and not themes.themes[0].new else ""
@@ -77,7 +79,7 @@ def remarks(theme: Theme, themes: Themes) -> list[str]:
     ]
 
 
-def write_themes(themes: Themes, path: str | Path) -> None:
+def write_themes(themes: "Themes", path: str | Path) -> None:
     check_replaceable(path)
     text = _comments(heading(themes))
     for theme in themes.themes:

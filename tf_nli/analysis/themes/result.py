@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tf_nli.analysis.themes.bank import Kind
+from tf_nli.analysis.themes.files import write_themes
 from tf_nli.questions.queries import Queries, Query
 
 
@@ -50,6 +51,4 @@ class Themes:
 
     def save(self, path: str | Path) -> None:
         """Writes a queries file, but never over one that somebody has written or edited."""
-        from tf_nli.analysis.themes.files import write_themes
-
         write_themes(self, path)
