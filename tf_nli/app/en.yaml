@@ -83,7 +83,8 @@ asked_as: 'Asked as:'
 by_month: By month
 by_group: By {column}
 thin: A pale bar has too few reviews to rely on. Press any bar for its reviews.
-of_reviews: of {count}
+of_reviews: of {count} reviews
+or: or
 blank: (blank)
 largest: '{count} of {total} groups: the outliers and the largest. The Excel file has them all.'
 association: Ratings show what goes with a theme, not what it causes.

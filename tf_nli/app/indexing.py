@@ -61,6 +61,7 @@ class Indexing:
         self._problem: Json | None = None
         self.sample: Sample | None = None
         self.running = False
+        self.paused = threading.Lock()  # Whoever holds it has the processor to itself.
 
     @property
     def ready(self) -> int:
@@ -108,8 +109,9 @@ class Indexing:
         self._encoded += texts
         rows = self.ready + (self._target - self.ready) * min(self._encoded / self._texts, 1)
         self._done = max(self._done, rows / self.total)
-        if self._stopping.is_set():
-            raise _StoppedError
+        with self.paused:
+            if self._stopping.is_set():
+                raise _StoppedError
 
     def _work(self) -> None:
         order = np.random.default_rng(0).permutation(self.total)

@@ -83,7 +83,8 @@ asked_as: 'Formulazioni:'
 by_month: Per mese
 by_group: Per {column}
 thin: Una barra chiara ha troppo poche recensioni per fidarsi. Premi una barra per leggerne le recensioni.
-of_reviews: su {count}
+of_reviews: su {count} recensioni
+or: o
 blank: (vuoto)
 largest: '{count} gruppi su {total}: i più diversi e i più grandi. Il file Excel li contiene tutti.'
 association: I voti mostrano che cosa accompagna un tema, non che cosa esso causa.

@@ -97,7 +97,7 @@ class Results:
 
         def search(future: Future[list[Json]]) -> None:
             try:
-                with _searching, coded("wording-too-long"):
+                with _searching, self.indexing.paused, coded("wording-too-long"):
                     found = self.corpus.themes(count, given or None).themes
                 new = [theme for theme in found if theme.new]
                 future.set_result(

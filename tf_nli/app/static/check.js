@@ -28,6 +28,7 @@ export function drawCheck() {
   // Another tab may have answered one, but the review on screen is never swapped.
   round.queue = round.queue.filter((review, i) => !i || answerOf(round.id, review.text) === null);
   const [review] = round.queue, card = cardOf(question), stale = isStale(question);
+  dialog.className = question.kind ?? "other";
   $("#check-name").textContent = question.name;
   redraw($("#check-figure"), [card, stale], () => [figure(card, stale), h("p.note", {}, card?.remarks?.[1] ?? say("check_note"))]);
   redraw($("#check-review"), [review ?? Boolean(round.exhausted)], () => {
@@ -35,7 +36,7 @@ export function drawCheck() {
     requestAnimationFrame(() => $("#check-review mark")?.scrollIntoView({ block: "nearest" }));
     return review ? reviewBody(review) : h("p.note", {}, say(round.exhausted ? "all_checked" : "drawing"));
   });
-  const statement = Array.isArray(question.query) ? question.query.join(" / ") : question.name;
+  const statement = Array.isArray(question.query) ? question.query.join(`” ${say("or")} “`) : question.name;
   $("#check-question").textContent = say("check_question", { statement });
   for (const id of ["yes", "no", "skip"]) $(`#${id}`).ariaDisabled = !review;
   $("#undo").ariaDisabled = !round.past.length;

@@ -1,7 +1,7 @@
 // A share as the page draws it. The server has written every figure.
 
 import { h } from "./dom.js";
-import { explain, monthName, number, say } from "./words.js";
+import { explain, monthName, say } from "./words.js";
 
 const part = (value, top) => `${100 * Math.min(value / top, 1)}%`;
 
@@ -25,10 +25,11 @@ const described = (name, { percent, range, reviews, standing }) =>
   [`${name}: ${percent}`, range && `(${range.join(" – ")})`, say("of_reviews", { count: reviews }), standing && say(standing)]
     .filter(Boolean).join(" ");
 
-/** Every month, however many. One with few reviews is pale, and does not set the scale. */
+/** Every month, however many. One with few reviews is pale, and cannot dwarf the others. */
 export function monthChart(months, open) {
   const solid = months.filter(({ thin }) => !thin);
-  const top = Math.max(0.01, ...(solid.length ? solid : months).map(({ share }) => share));
+  const highest = (some) => Math.max(0.01, ...some.map(({ share }) => share));
+  const top = Math.min(highest(months), solid.length ? 2 * highest(solid) : 1);
   const column = (month, i) => {
     const title = described(monthName(month.key), month), [year] = month.key.split("-");
     const style = `button.month${month.thin ? ".thin" : ""}.${month.standing ?? ""}`;
@@ -55,6 +56,6 @@ export function groupChart(groups, open) {
       h("span.name", {}, group.key || say("blank")),
       h("b.percent", {}, group.percent),
       bar(group, top),
-      h("span.facts", {}, group.range && mark(group), say("of_reviews", { count: number(group.reviews) }),
+      h("span.facts", {}, group.range && mark(group), say("of_reviews", { count: group.reviews }),
         group.standing && h("b", {}, say(group.standing)))))));
 }

@@ -53,18 +53,18 @@ function breakdown(card) {
   const show = (wanted) => reviews.show({ month: undefined, group: undefined, label: "entailment", ...wanted }, true);
   const panel = (id, title, ...content) => h("section.panel", { id }, h("h3", {}, title), content);
   const lines = (texts) => texts.map((text) => h("p", {}, text));
-  const unchecked = !card.checks && h("span.badge", {}, say("unchecked"));
+  const unchecked = () => !card.checks && h("span.badge", {}, say("unchecked"));
   return [
-    card.months.length > 0 && panel("months", [say("by_month"), card.trend && `: ${say(card.trend)}`, " ", unchecked],
+    card.months.length > 0 && panel("months", [say("by_month"), card.trend && `: ${say(card.trend)}`, " ", unchecked()],
       monthChart(card.months, (month) => show({ month }))),
-    card.groups.length > 0 && panel("groups", [say("by_group", { column: file.by }), " ", unchecked],
+    card.groups.length > 0 && panel("groups", [say("by_group", { column: file.by }), " ", unchecked()],
       groupChart(card.groups, (group) => show({ group })),
       card.all_groups > card.groups.length && h("p.note", {}, say("largest", { count: card.groups.length, total: card.all_groups }))),
     h("div", {},
-      card.rating.length > 0 && panel("rating", [say("column_rating"), " ", unchecked],
+      card.rating.length > 0 && panel("rating", [say("column_rating"), " ", unchecked()],
         lines(card.rating), h("p.note", {}, card.base[1], ". ", say("association"))),
       panel("counts", say("counts_title"), h("p", {}, say("counts", card.counts)), lines(card.remarks),
-        !card.checks && h("p.note", {}, say("unchecked_note")), card.only_noes && h("p.question", {}, say("only_noes")))),
+        card.only_noes && h("p.question", {}, say("only_noes")))),
   ];
 }
 
