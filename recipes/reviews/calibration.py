@@ -28,6 +28,7 @@ from tf_nli.scoring.overlap import WordCounts
 logger = logging.getLogger("tf_nli.recipes")
 
 TEXTS = 600
+NEGLIGIBLE = 0.0015  # Of mAP.
 WEIGHTS = (0, 1, 2, 3, 4, 6, 9)
 Doubles = NDArray[np.float64]
 
@@ -102,10 +103,11 @@ def _scored(model: VectorModel, table: NgramTable, labelled: LabelSet) -> Scored
 
 
 def calibrate(model: VectorModel, table: NgramTable, sources: Sources) -> Calibration:
-    """The lexical weight is the one that ranks best.
+    """The sets barely tell lexical weights apart, having few rare words, so the weight is the
+    largest that costs them next to nothing.
 
-    The fit of greatest likelihood counts too few where the model is unsure, since a label is the
-    likeliest class. The bias that counts best makes the probabilities too high. So it goes halfway.
+    The temperature is fitted with a bias for each kind of set, or it would flatten to span their
+    different rates. The one bias is then that at which the counts are nearest the true ones.
     """
     kinds: dict[str, list[Scored]] = {}
     for each in (*sources.unseen_sets, *map(_as_set, sources.unseen_domains)):
@@ -118,15 +120,16 @@ def calibrate(model: VectorModel, table: NgramTable, sources: Sources) -> Calibr
 
     ranked = {weight: mean("precision", Calibration(1, 0, weight)) for weight in WEIGHTS}
     logger.info("mAP by the lexical weight: %s", {w: round(100 * p, 1) for w, p in ranked.items()})
-    overlap = max(ranked, key=ranked.__getitem__)
+    overlap = max(w for w in WEIGHTS if ranked[w] >= max(ranked.values()) - NEGLIGIBLE)
 
-    def settings(x: Doubles) -> Calibration:
-        scale, bias = x.tolist()
-        return Calibration(scale, bias, scale * overlap)
+    def loss(x: Doubles) -> float:
+        scale, *biases = x.tolist()
+        each = (Calibration(scale, bias, scale * overlap) for bias in biases)
+        pairs = zip(kinds.values(), each, strict=True)
+        return float(np.mean([np.mean([s.loss(by) for s in sets]) for sets, by in pairs]))
 
-    found = optimize.minimize(lambda x: mean("loss", settings(x)), [1, 0], tol=1e-3)
-    fit = settings(found.x)
-    shifted = (fit._replace(bias=fit.bias + x) for x in np.linspace(0, 4, 41).tolist())
-    best = min(shifted, key=lambda by: mean("miscount", by))
-    logger.info("Loss %.3f at %s; counts are nearest at %s", found.fun, fit, best)
-    return fit._replace(bias=(fit.bias + best.bias) / 2)
+    scale = float(optimize.minimize(loss, [1] + [0] * len(kinds), tol=1e-2).x[0])
+    biased = (Calibration(scale, b, scale * overlap) for b in np.linspace(-4, 2, 61).tolist())
+    best = min(biased, key=lambda by: mean("miscount", by))
+    logger.info("%s", best)
+    return best

@@ -36,7 +36,7 @@ def _table(data: Path, cache: Path, statements: list[str]) -> NgramTable:
 def main() -> None:
     parser = recipe_parser(__doc__)
     parser.add_argument("--model", type=Path, required=True)
-    parser.add_argument("--share", type=float, default=0.7, help="of the encoder's change to keep")
+    parser.add_argument("--share", type=float, default=0.85, help="of the encoder's change to keep")
     parser.add_argument("--preset", default="reviews")
     parser.add_argument("--version", type=int, default=3)
     args = parser.parse_args()

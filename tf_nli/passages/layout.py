@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tf_nli.passages.clauses import clause_spans, vector_counts, vector_positions
 from tf_nli.passages.framing import framed, may_need_frame, unframed
-from tf_nli.passages.non_answers import declines_column, is_non_answer
+from tf_nli.passages.non_answers import declines_column, is_non_answer, without_refusal
 from tf_nli.passages.sentences import Span, blanked, split
 from tf_nli.passages.spelling import respelled
 from tf_nli.tables import match_key
@@ -171,7 +171,9 @@ def _read(
         for cell, role in zip(cells, roles, strict=True):
             spelled = list(map(respelled, cell))
             if role != "text":
-                spelled = ["" if declines_column(text) else text for text in spelled]
+                spelled = [
+                    "" if declines_column(text) else without_refusal(text) for text in spelled
+                ]
             elif all(map(is_non_answer, spelled)):
                 spelled = [""] * len(cell)
             read += [(passage, text, role) for passage, text in zip(cell, spelled, strict=True)]

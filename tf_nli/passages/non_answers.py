@@ -50,6 +50,12 @@ def _pattern(fillers: str) -> str:
 NON_ANSWER = _pattern(_FILLERS)
 LONGEST = 80
 _NON_ANSWER = re.compile(NON_ANSWER)
+_REFUSAL = re.compile(
+    r"^(?:niente|nulla|nothing|none|rien|nichts|nada|niets)(?: really| davvero| proprio)?\W+(?=(?:"
+    r"il|lo|la|l|i|gli|le|è|era|ho|abbiamo|siamo|tutto|the|we|it|our|all|everything|"
+    r"les|nous|tout|der|die|das|wir|alles|el|los|todo)\b\W+\w+\W+\w)",
+    re.IGNORECASE,
+)
 _DENIAL = re.compile(rf"\b(?:{'|'.join(_DENIALS.split())})\b")
 _NO_FAULT = re.compile(_pattern(_FILLERS + _FAULTS))
 
@@ -60,6 +66,16 @@ def is_non_answer(passage: str) -> bool:
     (True, False)
     """
     return len(passage) <= LONGEST and bool(_NON_ANSWER.fullmatch(passage.lower()))
+
+
+def without_refusal(passage: str) -> str:
+    """Under a heading, a "nothing" before a whole sentence declines the question, even with no
+    comma after it, and does not deny that sentence.
+
+    >>> without_refusal("Nulla la camera era perfetta"), without_refusal("Niente ascensore")
+    ('la camera era perfetta', 'Niente ascensore')
+    """
+    return _REFUSAL.sub("", passage)
 
 
 def has_denial(passage: str) -> bool:
