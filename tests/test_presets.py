@@ -4,9 +4,11 @@ import csv
 import os
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import tf_nli
@@ -33,6 +35,25 @@ def test_reviews_agree_disagree_or_are_silent(reviews):
     assert np.isnan(answers.probabilities()[3]).all()
 
 
+def test_the_sample_gets_the_same_labels_wrapped_and_in_capitals(reviews):
+    with (EXAMPLES / "recensioni.csv").open(encoding="utf-8") as file:
+        texts = [row["recensione"] for row in csv.DictReader(file)]
+
+    def labels(retyped):
+        answers = reviews.index(list(map(retyped, texts))).query(EXAMPLES / "domande.yaml")
+        return [answers.labels(name).tolist() for name in answers.names]
+
+    assert labels(lambda text: textwrap.fill(text, 72)) == labels(str)
+    assert labels(str.upper) == labels(str)
+
+
+def test_a_complaint_column_blames_a_bare_subject_but_not_praise(reviews):
+    cells = ["la colazione", "Colazione squisita", "Nada, todo muy bien", "Tutto in ordine"]
+    corpus = reviews.index(pd.DataFrame({"contro": cells}), complaint="contro")
+    found = corpus.query("La colazione è scadente").labels() == "entailment"
+    assert found.tolist() == [True, False, False, False]
+
+
 def test_nli_tells_the_three_classes_apart():
     hypotheses = ["Un animale è all'aperto.", "The dog won a prize.", "Il cane dorme sul divano."]
     found = tf_nli.load("nli").predict("Un cane corre sulla spiaggia.", hypotheses)
@@ -43,7 +64,9 @@ def test_a_complaint_that_ends_a_2000_word_review_is_found(reviews):
     diary = [f"Il giorno {n} siamo usciti presto per visitare un altro museo." for n in range(200)]
     complaint = "Il bagno era sporchissimo, con capelli ovunque."
     answers = reviews.index(" ".join([*diary, complaint])).query("C'era sporcizia")
-    assert (answers.labels()[0], answers.evidence()[0]) == ("entailment", complaint)
+    assert answers.labels()[0] == "entailment"
+    assert answers.clearest()["sentence"].tolist() == [complaint]
+    assert "sporchissimo" in answers.evidence()[0]
 
 
 def test_the_demo_runs_quietly_offline_without_tensorflow_text_or_torch(reviews, tmp_path):

@@ -107,7 +107,7 @@ def check_replaceable(path: str | Path, inputs: Sequence[str | Path] = ()) -> No
         )
 
 
-def stated_kinds(queries: QueriesLike | Path | None) -> dict[str, Kind]:
+def stated_kinds(queries: QueriesLike | Path | Sequence[Path] | None) -> dict[str, Kind]:
     """`read_kinds` of each file among what `load_queries` takes."""
     paths = filter(names_queries_file, several(queries))
     return {name: kind for path in paths for name, kind in read_kinds(path).items()}

@@ -18,7 +18,7 @@ COMPLAINTS = 1 / 3  # The share of the themes that is kept for them,
 WEAKEST_COMPLAINT = 0.1  # as long as one has this much of the best candidate's gain.
 ROOM_FOR_VERDICTS = 8  # Among fewer themes, a bare verdict is a last resort.
 MOST_WORDINGS = 3
-PARAPHRASE = 0.6  # The least cosine between a theme's name and a further wording, which entails it.
+PARAPHRASE = 0.7  # The least cosine between a theme's name and a further wording, which entails it.
 WORDING_WORTH, WORDING_GAIN = 0.4, 1.05  # The least that one must have, against the theme's.
 SYNONYM = 0.85  # The greatest cosine between the names of two themes of one kind.
 OVERLAP = 0.6  # The greatest share of a theme that may lie within another of like size.
@@ -58,7 +58,8 @@ def select(
             if max(joined) <= WORDING_GAIN * alone:
                 break
             chosen.append(others[np.argmax(joined)])
-        return chosen
+        centre = passages[matches[chosen].any(0)].mean(0)  # The nearest wording is the best name.
+        return sorted(chosen, key=lambda wording: -directions[wording] @ centre)
 
     for query in given:
         take(query, query.matches)
