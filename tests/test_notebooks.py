@@ -23,10 +23,12 @@ def test_every_notebook_runs(tiny_checkpoint, tiny_model, tmp_path):
     cells = []
     for path in NOTEBOOKS:
         cells.append(new_code_cell("%reset -f"))
+        # An untrained model finds no themes.
+        chosen = "" if path.stem == "question_your_reviews" else small
         for cell in nbformat.read(path, 4).cells:
             tags = cell.metadata.get("tags", [])
             if cell.cell_type == "code" and "install" not in tags:
-                cells.append(new_code_cell(cell.source + f"\n{small}" * ("parameters" in tags)))
+                cells.append(new_code_cell(cell.source + f"\n{chosen}" * ("parameters" in tags)))
     NotebookClient(new_notebook(cells=cells), resources={"metadata": {"path": tmp_path}}).execute()
     work = tmp_path / "tf-nli-work"
     assert len(list(work.glob("thesis/small/*/*/model.json"))) == 10

@@ -14,7 +14,7 @@ from tf_nli.encoders import Source, find_source, hub_files, load_encoder
 from tf_nli.errors import UserError
 from tf_nli.serving.hub import pack
 
-TEXTS = ["la camera è bella", "no", "la cena è pessima"]
+TEXTS = ["la camera è bella", "la", "la cena è pessima"]
 PAIRS = {"premise": tf.constant(TEXTS), "hypothesis": tf.constant(TEXTS[::-1])}
 STRINGS = tf.TensorSpec((None,), tf.string)
 USE_NAMES = [

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -43,6 +44,8 @@ class CrossEncoder:
     columns = staticmethod(class_columns)
 
     def __init__(self, name: str) -> None:
+        # Or transformers may download compiled code for its layers, and run it.
+        os.environ.setdefault("USE_HUB_KERNELS", "0")
         try:
             import torch
             import transformers

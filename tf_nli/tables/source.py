@@ -81,7 +81,7 @@ def _likeliest_encoding(data: bytes) -> str | None:
         include_encodings=_ENCODINGS.split(),
         compat_names=False,
     )
-    return max(guesses, key=lambda g: g["confidence"] * (1 + (g["encoding"] == "cp1252")))[
+    return max(guesses, key=lambda g: g["confidence"] * (3 if g["encoding"] == "cp1252" else 1))[
         "encoding"
     ]
 
