@@ -12,11 +12,11 @@ from pathlib import Path
 from unittest import mock
 
 import pandas as pd
+from tf_nli.app.events import SAMPLE
+from tf_nli.app.visitors import Visitors
 
 import tf_nli
 from tests.checkpoints import SENTENCES, toy_pairs, write_checkpoint, write_pairs
-from tf_nli.app.events import SAMPLE
-from tf_nli.app.visitors import Visitors
 from tf_nli.cli import main
 from tf_nli.training.checkpoint import Checkpoint
 
