@@ -50,7 +50,7 @@ FORMS = {
     "margin": "".join(f";{line}\n" for line in SEMICOLONS.splitlines()),
     "padded names": CLEAN.replace("id,testo,", " id ,testo\xa0,"),
     "repeated header": CLEAN.replace("008", "id,testo,voto\n008"),
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "totals": CLEAN + "Totale,,9\n",
     "units": "id,testo,voto\n,,stelle\n" + CLEAN.partition("\n")[2],
     "fenced": f"```csv\n{CLEAN}```\n",
@@ -72,7 +72,7 @@ def test_a_clean_file_is_read_without_a_word(read, caplog):
 
 
 def test_standard_input(monkeypatch):
-    piped = io.TextIOWrapper(io.BytesIO(gzip.compress(CLEAN.encode("utf-16"))))
+    piped = io.TextIOWrapper(io.BytesIO(gzip.compress(CLEAN.encode("utf-16"), mtime=0)))
     monkeypatch.setattr(sys, "stdin", piped)
     table = read_table("-")
     assert rows(table) == ROWS
@@ -246,7 +246,7 @@ def test_a_first_review_with_no_figures_is_no_header(read, first):
         (CLEAN.encode() + "9,La città è bella però costa di più,3\n".encode("cp1252"), {}, "mixes"),
         (CLEAN + '009,"Un "hotel", dicono",3\n', {}, "line 4: a quote does not close"),
         ("Ottimo hotel\nTroppo caro\n", {}, "--header-row 0 if it is a review"),
-        (gzip.compress(CLEAN.encode())[:-9], {}, "incomplete gzip"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], {}, "incomplete gzip"),
         ("<html><table>", {}, "web page"),
     ],
 )
@@ -267,5 +267,7 @@ def test_missing_things(read, tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_read_text(tmp_path, encoding):
-    (tmp_path / "q.gz").write_bytes(gzip.compress("La città è così bella\r\n".encode(encoding)))
+    (tmp_path / "q.gz").write_bytes(
+        gzip.compress("La città è così bella\r\n".encode(encoding), mtime=0)
+    )
     assert read_text(tmp_path / "q.gz") == "La città è così bella\r\n"
