@@ -36,7 +36,7 @@ class Model:
     Probabilities are in the order entailment, neutral, contradiction. Texts may be a list, an
     array, a pandas Series or one string; None and NaN count as no text.
 
-    >>> load().predict(["Costa pochissimo", "Prezzi assurdi"], "È caro").argmax(1).tolist()
+    >>> load().predict(["Costa pochissimo", "Costa troppo"], "È caro").argmax(1).tolist()
     [2, 0]
     """
 

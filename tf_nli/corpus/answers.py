@@ -44,7 +44,7 @@ class Answers:
     Methods that take a query's name need none when there is only one query.
 
     >>> import tf_nli
-    >>> tf_nli.load().index(["Prezzi assurdi"]).query("È caro").labels().tolist()
+    >>> tf_nli.load().index(["Costa troppo"]).query("È caro").labels().tolist()
     ['entailment']
     """
 

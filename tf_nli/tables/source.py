@@ -72,6 +72,9 @@ def _gunzip(data: bytes, name: str) -> bytes:
     return unpacked.getvalue()
 
 
+_PRIOR = {"cp1252": 2, "cp1251": 0.8}
+
+
 def _likeliest_encoding(data: bytes) -> str | None:
     """None for bytes that are no text. A lone è is also Russian's и, hence the prior."""
     guesses = chardet.detect_all(
@@ -81,7 +84,7 @@ def _likeliest_encoding(data: bytes) -> str | None:
         include_encodings=_ENCODINGS.split(),
         compat_names=False,
     )
-    return max(guesses, key=lambda g: g["confidence"] * (3 if g["encoding"] == "cp1252" else 1))[
+    return max(guesses, key=lambda g: g["confidence"] * _PRIOR.get(g["encoding"] or "", 1))[
         "encoding"
     ]
 
