@@ -60,7 +60,7 @@ class Index:
         if isinstance(texts, str):
             raise TypeError("`texts` must be a sequence of strings, not one string.")
         texts = list(texts)
-        counts = vector_counts(texts) if clauses else np.ones(len(texts), np.int64)
+        counts = vector_counts(texts, clauses)
         every_key = layout.with_clause_keys(layout.keys_of(texts), counts)
         keys, first, inverse = np.unique(every_key, return_index=True, return_inverse=True)
         owners = np.repeat(np.arange(len(texts)), counts)[first]
@@ -116,7 +116,7 @@ class Index:
 
     def _encode(self, texts: list[str], clauses: bool, seen: int) -> int:
         """Encodes and commits those that no other process does first. Returns how many it did."""
-        counts = vector_counts(texts) if clauses else np.ones(len(texts), np.int64)
+        counts = vector_counts(texts, clauses)
         own = layout.keys_of(texts)
         keys, order = layout.with_clause_keys(own, counts), np.argsort(own)
         blocks = _blocks(np.array(list(map(len, texts))))

@@ -48,8 +48,10 @@ def with_clause_breaks(passage: str) -> str:
     return "\n".join(passage[start:end] for start, end in clause_spans(passage))
 
 
-def vector_counts(passages: Sequence[str]) -> NDArray[np.int64]:
-    """How many vectors each has, given with its clause breaks."""
+def vector_counts(passages: Sequence[str], clauses: bool = True) -> NDArray[np.int64]:
+    """How many vectors each has, given with its clause breaks. Without `clauses`, one."""
+    if not clauses:
+        return np.ones(len(passages), np.int64)
     breaks = np.fromiter((text.count("\n") for text in passages), np.int64, len(passages))
     return 1 + breaks + (breaks > 0)
 

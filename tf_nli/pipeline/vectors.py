@@ -36,7 +36,7 @@ class ShardVectors:
                 self._stored = dict(zip(table["key"].to_pylist(), vectors, strict=True))
 
     def add(self, texts: Sequence[str], clauses: bool = False) -> Vectors:
-        counts = vector_counts(texts) if clauses else np.ones(len(texts), np.int64)
+        counts = vector_counts(texts, clauses)
         keys = with_clause_keys(keys_of(texts), counts).view("V16").tolist()
         owners = np.repeat(np.arange(len(texts)), counts)
         lacking = np.unique(owners[[key not in self._stored for key in keys]])
