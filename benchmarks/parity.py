@@ -1,6 +1,7 @@
 """Our vectors against sentence-transformers': python -m benchmarks.parity DATA
 
-Covers a BERT body with SentencePiece, an XLM-R body, and WordPiece. Needs the `torch` extra.
+Covers a BERT body with SentencePiece, the thesis's encoder, a plain XLM-R body, and WordPiece.
+Needs the `torch` extra.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from tf_nli.encoders.tokenizers import pad
 
 ENCODERS = (
     SHORT_NAMES["minilm"],
+    SHORT_NAMES["sbert"],
     "FacebookAI/xlm-roberta-base",
     "google-bert/bert-base-multilingual-cased",
 )

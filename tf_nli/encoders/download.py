@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import logging
+import re
 from pathlib import Path
 
 from tf_nli.errors import UserError
@@ -11,18 +12,18 @@ from tf_nli.files import atomic_file, cache_dir, sha256
 logger = logging.getLogger(__name__)
 
 WEIGHTS = "model.safetensors"
-FILES = (
-    WEIGHTS,
-    "config.json",
+CONFIG = "config.json"
+MODULES = "modules.json"
+OPTIONAL = (
     "config_sentence_transformers.json",
-    "modules.json",
+    MODULES,
     "sentence_bert_config.json",
-    "*Pooling/config.json",
     "sentencepiece.bpe.model",
     "tokenizer.json",
     "tokenizer_config.json",
     "vocab.txt",
 )
+FILES = (WEIGHTS, CONFIG, *OPTIONAL, f"*Pooling/{CONFIG}")
 
 
 def _note(*key: object) -> Path:
@@ -54,32 +55,38 @@ def checksum(path: Path) -> str:
 
 def fetch(name: str, revision: str | None = None) -> Path:
     """The checkpoint's folder. Once it has been downloaded, the network is never asked again."""
-    known = _recall(_note(name, revision))
-    if known and (Path(known) / WEIGHTS).is_file():
-        return Path(known)
-    folder = _download(name, revision)
-    for asked in {revision, folder.name}:  # A snapshot's folder is named after its commit.
-        _remember(_note(name, asked), str(folder))
+    folder = _known(name, revision) or _download(name, revision)
+    # A snapshot's folder is named after its commit. The first one also answers to the bare name.
+    for asked in {revision, folder.name, None}:
+        if not _known(name, asked):
+            _remember(_note(name, asked), str(folder))
     return folder
+
+
+def _known(name: str, revision: str | None) -> Path | None:
+    folder = _recall(_note(name, revision))
+    return Path(folder) if folder and (Path(folder) / WEIGHTS).is_file() else None
 
 
 def _download(name: str, revision: str | None) -> Path:
     # Before the level is set below, since this import sets it too.
-    from huggingface_hub import errors, snapshot_download
+    from huggingface_hub import errors
 
     logger.info("Fetching the encoder %s (first run only)", name)
     client = logging.getLogger("huggingface_hub")
     level = client.level
     client.setLevel(logging.ERROR)  # Without a network, it reports every retry.
     try:
-        return Path(snapshot_download(name, revision=revision, allow_patterns=list(FILES)))
+        return _download_files(name, revision)
     except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
         raise UserError(
             f"the encoder {name!r} is neither a folder nor a public Hugging Face model; "
             "check the name, or set HF_TOKEN for a private one"
         ) from error
     except Exception as error:  # The HTTP client, and so its exceptions, vary between versions.
-        if revision and isinstance(error, errors.HfHubHTTPError):
+        if folder := _cached(name, revision):
+            return folder
+        if revision and _is_absent(error):
             # A mirror may keep only the main branch. The checksum still pins the weights.
             return _download(name, None)
         reason = getattr(error, "strerror", None) or "huggingface.co cannot be reached or lacks it"
@@ -89,3 +96,39 @@ def _download(name: str, revision: str | None) -> Path:
         ) from error
     finally:
         client.setLevel(level)
+
+
+def _download_files(name: str, revision: str | None) -> Path:
+    """Asks for each file by its name, since a mirror may not list a repository."""
+    from huggingface_hub import hf_hub_download
+
+    def download_if_present(file: str) -> None:
+        try:
+            hf_hub_download(name, file, revision=revision)
+        except Exception as error:
+            if not _is_absent(error):
+                raise
+
+    folder = Path(hf_hub_download(name, CONFIG, revision=revision)).parent
+    for file in OPTIONAL:
+        download_if_present(file)
+    if (folder / MODULES).is_file():
+        for pooling in re.findall(r'"(\w*Pooling)"', (folder / MODULES).read_text("utf-8")):
+            download_if_present(f"{pooling}/{CONFIG}")
+    download_if_present(WEIGHTS)  # Last, so that a folder with weights is whole.
+    return folder
+
+
+def _is_absent(error: BaseException) -> bool:
+    """Whether the server said that it has no such file, which a lost connection does not show."""
+    responses = (getattr(link, "response", None) for link in (error, error.__cause__))
+    return any(getattr(response, "status_code", None) in (403, 404) for response in responses)
+
+
+def _cached(name: str, revision: str | None) -> Path | None:
+    """The newest snapshot in Hugging Face's cache. It finds no name that it fetched by commit."""
+    from huggingface_hub import constants
+
+    snapshots = Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots")
+    found = [path for path in snapshots.glob(f"{revision or '*'}/{WEIGHTS}") if path.is_file()]
+    return max(found, key=lambda path: path.stat().st_mtime).parent if found else None
