@@ -6,6 +6,7 @@ import shutil
 import sys
 import threading
 import zipfile
+from types import ModuleType
 
 import pytest
 
@@ -116,8 +117,9 @@ def test_a_failed_download_is_one_line_and_can_be_tried_again(served, tmp_path):
     assert len(load_pairs("snli", data_dir=tmp_path / "tfds")) == 3
 
 
-def test_without_tfds_the_remedy_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "tensorflow_datasets", None)
+@pytest.mark.parametrize("module", [None, ModuleType("half_loaded")], ids=["absent", "broken"])
+def test_without_tfds_the_remedy_is_named(monkeypatch, module):
+    monkeypatch.setitem(sys.modules, "tensorflow_datasets", module)
     with pytest.raises(UserError, match="pip install"):
         load_pairs("snli")
 

@@ -75,6 +75,11 @@ def _import_tfds() -> Any:
             f"data sets by name need TensorFlow Datasets ({error}); run "
             "'pip install tensorflow-datasets importlib-resources', or give the data as a file"
         ) from None
+    if not hasattr(tensorflow_datasets, "builder"):  # It only logs what stopped its import.
+        raise UserError(
+            "TensorFlow Datasets did not load; with protobuf 5, run "
+            "'pip install tensorflow-metadata==1.17.3' and start again, or give the data as a file"
+        )
     return tensorflow_datasets
 
 
