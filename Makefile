@@ -6,7 +6,7 @@ BIN = $(VENV)/bin
 # The install compiles nothing ahead, so Python must keep what it compiles on first use.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo picture test lint wheel-check
+.PHONY: demo picture test lint wheel-check colab-check
 
 demo: $(VENV)/installed
 	$(BIN)/tf-nli report tf_nli/examples/reviews.csv -o report.html
@@ -27,6 +27,10 @@ lint: $(VENV)/installed
 # What a new user gets: the wheel, away from this folder, with the newest dependencies it allows.
 wheel-check:
 	.ci/wheel-check $(NEWEST_PYTHON)
+
+# Every notebook, from its install cell, among Colab's own package versions.
+colab-check: $(VENV)/installed
+	$(BIN)/python -m tests.colab build/colab
 
 $(VENV)/installed: setup.cfg requirements.txt
 	$(PYTHON) -m venv $(VENV)
