@@ -1,27 +1,29 @@
 """What one step learns from: groups in which a few dozen passages meet a few dozen claims."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from random import Random
 from typing import Literal
 
 from recipes.reviews.claims import ClaimGroups
 from recipes.reviews.domains import CONTRADICTS, ENTAILS, SILENT, Domain, Opinion, Row, Sentence
 from recipes.reviews.fragments import fragment_rows
+from recipes.reviews.joining import joined_rows
 from recipes.reviews.sources import Sources
 from tf_nli.interfaces import Floats
 
-Ingredient = Literal["real", "judged", "sets", "domains", "statements", "anchor"]
-REAL, STATEMENTS, SET_TEXTS, JUDGED_TEXTS, SENTENCES, GENERAL = 15, 15, 18, 9, 16, 2
-PUBLIC_SHARE, DEBATE_SHARE = 0.3, 0.25
+Ingredient = Literal["real", "judged", "surveys", "sets", "domains", "statements", "anchor"]
+REAL, STATEMENTS, SET_TEXTS, JUDGED_TEXTS, SURVEY_TEXTS, SENTENCES = 12, 12, 18, 10, 11, 14
+JUDGED_GROUPS, SURVEYS, JOINED, GENERAL = 2, 3, 2, 2
+PUBLIC_SHARE, DEBATE_SHARE = 0.4, 0.25
 SILENT_WEIGHT = 0.4  # Nearly all of a domain's pairs are silent. Calibration sets the bias anew.
-JOINTS = (", ", ", ", " ", " - ", "; ", " e ", ", ma ")
+RUN_ON_SHARE = 0.25  # Of joined sentences: no mark shows where a clause ends.
 
 
 def _joined(parts: Sequence[Sentence], rng: Random) -> Sentence:
-    text = parts[0].text
-    for part in parts[1:]:
-        text = text.rstrip(".!") + rng.choice(JOINTS) + part.text
+    texts = [part.text for part in parts]
+    run_on = rng.random() < RUN_ON_SHARE
+    text = " ".join(text.rstrip(".!") for text in texts) if run_on else "\n".join(texts)
     opinions = frozenset().union(*(part.opinions for part in parts))
     return Sentence(text, opinions, frozenset().union(*(part.unknown for part in parts)))
 
@@ -42,17 +44,20 @@ class Mixture:
         """What is left out is drawn all the same, so that the rest stays as it was."""
         rng, sources = Random(f"{self.seed} {step}"), self.sources
         rows = self._kept("real", self._real.rows(REAL, rng))
-        for judged in rng.sample(sources.judged, min(3, len(sources.judged))):
+        for judged in rng.sample(sources.judged, JUDGED_GROUPS):
             rows += self._kept("judged", judged.rows(JUDGED_TEXTS, rng))
-        if step % 2:
+        for survey in rng.sample(sources.surveys, SURVEYS):
+            own = list(survey.rows(SURVEY_TEXTS, rng))
+            rows += self._kept("surveys", chain(own, joined_rows(own, JOINED, rng)))
+        if step % 3 == 0:
             debate = rng.random() < DEBATE_SHARE
             sets = [each for each in sources.sets if each.name.startswith("debate") == debate]
             chosen = rng.choices(sets, [len(each.texts) ** 0.5 for each in sets])[0]
-            rows += self._kept("sets", chosen.rows(SET_TEXTS, rng))
-        else:
+            return rows + self._kept("sets", chosen.rows(SET_TEXTS, rng))
+        if step % 3 == 1:
             rows += self._kept("statements", self._statements.rows(STATEMENTS, rng))
             rows += self._general(rng)
-            rows += fragment_rows(sources.fragments, [row.hypothesis for row in rows], rng)
+            return [*rows, *fragment_rows(sources.fragments, [r.hypothesis for r in rows], rng)]
         domain = rng.choice(sources.public if rng.random() < PUBLIC_SHARE else sources.written)
         return rows + self._kept("domains", self._domain(domain, rng))
 
@@ -72,7 +77,7 @@ class Mixture:
         ]
         short = [s for s in sentences if len(s.text) < 60] + stated
         joined = [_joined(rng.sample(short, rng.randint(2, 4)), rng) for _ in range(SENTENCES // 3)]
-        premises = sentences + stated[: SENTENCES // 4] + joined
+        premises = sentences + stated + joined
         named = {a for s in premises for n, _ in s.opinions for a in domain.lineage(n)}
         asked = [o for o in opinions if o[0] in named or rng.random() < 0.2]
         claims = [(o, worded(o)) for o in asked if o[1] != "?" or rng.random() < 0.4]

@@ -18,7 +18,7 @@ UNKNOWN, OTHER_SIDE = -1, 3
 TARGETS = (ENTAILS, SILENT, CONTRADICTS, leaning(0.3, agrees=False))
 LONGEST, STATEMENTS = 220, 20
 # Opinosis files a sentence under one topic, though it may touch others.
-SILENT_WEIGHTS = {"topics": 0.15, "judged": 1.5}
+SILENT_WEIGHTS = {"topics": 0.15, "judged": 1.2, "survey": 0.8}
 
 
 @dataclass(frozen=True)
@@ -121,3 +121,18 @@ def judged_sets(
                 yield found.part(
                     name, np.ones(len(rows), bool), np.array(list(map(bool, wordings)))
                 )
+
+
+def survey_sets(keep: Callable[[str], bool]) -> Iterator[LabelSet]:
+    """Model-written files of feedback, each on one subject and coded against its own statements."""
+    marks = {"": 0, "-": 2, "?": UNKNOWN}
+    for path in sorted(OURS.glob("surveys/*.txt")):
+        for survey in path.read_text("utf-8").split("\n## ")[1:]:
+            lines = [[f.strip() for f in line.split("::")] for line in survey.splitlines()[1:]]
+            asked = {x[0]: list(filter(keep, items(x[1]))) for x in lines if len(x[0]) == 1}
+            letters = [letter for letter, wordings in asked.items() if wordings]
+            coded = [x for x in lines if len(x[0]) > 1 and keep(x[0])]
+            said = [{mark[-1]: marks[mark[:-1]] for mark in x[1].split()} for x in coded]
+            labels = np.array([[each.get(x, 1) for x in letters] for each in said], np.int8)
+            texts = [text for text, _ in coded]
+            yield LabelSet(f"survey {path.stem}", texts, [asked[x] for x in letters], labels)

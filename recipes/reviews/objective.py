@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from recipes.reviews.batches import Mixture
+from recipes.reviews.joining import clauses_of
 from tf_nli.backend import tf
 from tf_nli.encoders.tokenizers import Tokenizer, pad
 from tf_nli.interfaces import Floats
@@ -16,7 +17,7 @@ from tf_nli.passages.spelling import respelled
 from tf_nli.training.feed import Batches
 from tf_nli.training.step import Step
 
-ANCHOR_WEIGHT = 1.0
+ANCHOR_WEIGHT, ALONE_WEIGHT = 1.0, 0.25
 HEAD_DECAY = 1e-3  # Without it the head keeps its random start, which is noise in a new domain.
 # The shares of passages that must do with their clauses' vectors alone, and with their own alone.
 CLAUSES_ONLY, WHOLE_ONLY = 0.3, 0.1
@@ -31,6 +32,7 @@ class Batch(NamedTuple):
     anchored_vectors: Any
     anchored_claims: Any
     cosines: Any  # The teacher's, between those two.
+    alone: Any  # (a clause's vector, that of the same text read alone).
 
 
 class Feed(Batches):
@@ -52,6 +54,10 @@ class Feed(Batches):
             text = (text.rstrip(".") or text) if text.endswith(".") else text + "."
         return text.lower() if rng.random() < self._lowered else text
 
+    def _clauses(self, premise: str, rng: Random) -> list[str]:
+        parts = [self._retyped(part, rng) for part in premise.split("\n")]
+        return clauses_of(parts, rng) if parts[1:] else with_clause_breaks(parts[0]).split("\n")
+
     def batch(self, step: int, device: int, devices: int, fixed: bool = False) -> Batch:
         return self.with_texts(step)[0]
 
@@ -62,8 +68,8 @@ class Feed(Batches):
         (premises, left), (claims, right) = (
             np.unique(np.array(texts, object), return_inverse=True) for texts in sides
         )
-        passages = [with_clause_breaks(self._retyped(text, rng)) for text in premises]
-        clauses, typed = [p.split("\n") for p in passages], [self._retyped(c, rng) for c in claims]
+        clauses = [self._clauses(text, rng) for text in premises]
+        passages, typed = list(map("\n".join, clauses)), [self._retyped(c, rng) for c in claims]
         ids, spans = self._tokenizer.join_clauses(clauses)
         counts = vector_counts(passages)
         own, vectors = np.cumsum(counts) - counts, vector_positions(counts, left)
@@ -75,6 +81,13 @@ class Feed(Batches):
             np.stack([self._teacher[text] for text in side[chosen]])
             for side, chosen in zip((premises, claims), known, strict=True)
         )
+        first = dict(zip(premises, own, strict=True))
+        alone = [
+            (first[text] + number, first[part])
+            for text in premises
+            for number, part in enumerate(text.split("\n"), 1)
+            if part != text and part in first
+        ]
         batch = Batch(
             pad(ids),
             spans,
@@ -84,6 +97,7 @@ class Feed(Batches):
             own[known[0]],
             known[1],
             u @ v.T,
+            np.array(alone, np.int32).reshape(-1, 2),
         )
         return batch, clauses, typed
 
@@ -99,11 +113,12 @@ class Feed(Batches):
             row,
             row,
             tf.TensorSpec((None, None)),
+            tf.TensorSpec((None, 2), tf.int32),
         )
 
 
 class ReviewStep(Step):
-    figures = ("loss", "labels", "anchor")
+    figures = ("loss", "labels", "anchor", "clauses")
     anchor_weight = ANCHOR_WEIGHT
 
     def _measure(self, batch: Batch) -> list[Tensor]:
@@ -128,11 +143,14 @@ class ReviewStep(Step):
             + no * softplus(-best[:, 1])
             + silent * softplus(best[:, 1])
         )
+        u, v = tf.math.l2_normalize(u, 1), tf.math.l2_normalize(v, 1)
+        within, alone = tf.unstack(tf.gather(u, batch.alone), num=2, axis=1)
+        distances = 1 - tf.reduce_sum(within * tf.stop_gradient(alone), 1)
+        clauses = tf.reduce_sum(distances) / tf.cast(tf.maximum(tf.size(distances), 1), tf.float32)
         u, v = tf.gather(u, batch.anchored_vectors), tf.gather(v, batch.anchored_claims)
-        cosines = tf.matmul(
-            tf.math.l2_normalize(u, 1), tf.math.l2_normalize(v, 1), transpose_b=True
-        )
+        cosines = tf.matmul(u, v, transpose_b=True)
         anchor = tf.reduce_mean(tf.square(cosines - batch.cosines))
         kernel = self._head.get_layer("dense_0").kernel[:-1]  # All but the cosine's weights.
         penalty = HEAD_DECAY * tf.reduce_sum(tf.square(kernel))
-        return [labels + self.anchor_weight * anchor + penalty, labels, anchor]
+        total = labels + self.anchor_weight * anchor + ALONE_WEIGHT * clauses + penalty
+        return [total, labels, anchor, clauses]

@@ -27,6 +27,7 @@ class Sources:
     public: list[Domain]
     sets: list[LabelSet]
     judged: list[LabelSet]
+    surveys: list[LabelSet]
     fragments: Fragments
     general: Pairs
     unseen_domains: list[Domain]
@@ -58,6 +59,7 @@ def load_sources(data: Path, cache: Path) -> Sources:
         public=public,
         sets=[each for each in sets if each.name not in UNSEEN_SETS],
         judged=judged,
+        surveys=list(label_sets.survey_sets(keep)),
         fragments=written_fragments(keep),
         general=pairs.take(list(map(usable, pairs.premises, pairs.hypotheses))),
         unseen_domains=[written[name] for name in UNSEEN_DOMAINS],
