@@ -16,6 +16,7 @@ from recipes.reviews.__main__ import LOWERED, SETTINGS, prepared
 from tf_nli.datasets import Pairs
 from tf_nli.models.saved import read_saved
 from tf_nli.presets import model_folder
+from tf_nli.training.settings import prefer_onednn
 
 IMITATION_WEIGHT = 3.0
 STUDENT = replace(
@@ -34,6 +35,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=100)
     args = parser.parse_args()
+    prefer_onednn(STUDENT)
 
     from recipes.reviews.objective import Feed, ReviewStep
     from tf_nli.backend import tf

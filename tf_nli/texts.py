@@ -34,6 +34,8 @@ def as_texts(values: Any, name: str = "texts") -> list[str]:
         values = [values]
     elif hasattr(values, "numpy") and callable(values.numpy):
         values = values.numpy()
+    elif getattr(getattr(values, "dtype", None), "storage", None) == "pyarrow":
+        values = values.to_numpy(object)  # Iterating over Arrow's strings is slow.
     if getattr(values, "ndim", 1) != 1:
         raise UserError(f"`{name}` has shape {values.shape}; pass one column of texts")
     if not isinstance(values, Iterable) or isinstance(values, Mapping | set | frozenset):

@@ -18,7 +18,7 @@ from recipes.reviews.sources import load_sources
 from recipes.reviews.teacher import Teacher
 from tf_nli.datasets import Pairs
 from tf_nli.interfaces import Floats
-from tf_nli.training.settings import Settings
+from tf_nli.training.settings import Settings, prefer_onednn
 
 LOWERED = 0.15
 SETTINGS = Settings(
@@ -86,6 +86,7 @@ def main() -> None:
         "--lowered", type=float, default=LOWERED, help="the share put in lower case"
     )
     args = parser.parse_args()
+    prefer_onednn(SETTINGS)
     mix, teacher = prepared(args)
     chosen = {
         n: getattr(args, n)

@@ -20,7 +20,7 @@ from tf_nli.classes import CONTRADICTION, ENTAILMENT, NEUTRAL
 from tf_nli.index.vectors import Index
 from tf_nli.interfaces import VectorModel
 from tf_nli.models.reading import NgramTable
-from tf_nli.passages.clauses import vector_counts, vector_texts, with_clause_breaks
+from tf_nli.passages.clauses import vector_counts, with_clause_breaks
 from tf_nli.passages.spelling import respelled
 from tf_nli.scoring.numpy_ops import Segments
 from tf_nli.scoring.overlap import WordCounts
@@ -93,7 +93,7 @@ def _scored(model: VectorModel, table: NgramTable, labelled: LabelSet) -> Scored
     vectors = Index(model).add(passages, clauses=True)[:]
     hypotheses = model.encode([wording for _, wording in asked])
     logs = np.log([model.compare(vectors, v) + 1e-30 for v in hypotheses], dtype=np.float64)
-    words = WordCounts(table, vector_texts(passages))
+    words = WordCounts(table, passages)
     return Scored(
         (logs[..., [ENTAILMENT, CONTRADICTION]] - logs[..., [NEUTRAL]]).swapaxes(0, 1),
         np.stack([words.cosines(wording) for _, wording in asked], 1).astype(np.float64),

@@ -72,7 +72,8 @@ def test_json_lines(tmp_path, answers):
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("rows", [0, 23])
 def test_chunks_join_up(tmp_path, monkeypatch, name, rows):
-    monkeypatch.setattr(output, "_CHUNK_ROWS", 2)
+    monkeypatch.setattr(output, "CHUNK_ROWS", 2)
+    monkeypatch.setattr("tf_nli.tables.writing.CHUNK_ROWS", 2)
     texts = [f"frase {i}" for i in range(rows)]
     frame = pd.DataFrame(
         {"id": range(rows), "text": pd.Categorical(texts)}, index=range(rows)[::-1]

@@ -6,6 +6,7 @@ One that sets a default for `others` is given the arguments that it does not kno
 """
 
 import argparse
+import gc
 import importlib
 import logging
 import os
@@ -74,6 +75,17 @@ def _precision(chosen: str | None) -> Iterator[None]:
         os.environ["TF_NLI_PRECISION"] = before
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A large file makes millions of objects and no cycles, and each collection visits them all."""
+    before = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs one command and returns its exit status: 2 for a mistake that the user can mend.
 
@@ -94,7 +106,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if others and "others" not in args:
             parser.error(f"unrecognized arguments: {' '.join(others)}")
         args.others = others
-        with exit_on_termination(), _precision(getattr(args, "encoder_precision", None)):
+        precision = getattr(args, "encoder_precision", None)
+        with exit_on_termination(), _precision(precision), _collecting_seldom():
             args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:

@@ -1,6 +1,7 @@
 """Reviews that are encoded once and then answer any number of questions."""
 
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -74,13 +75,15 @@ class Corpus:
         self._table, self._text = table, list(roles)
         self._frame, self._privacy = table.frame, table.privacy
         source = index if isinstance(index, VectorSource) else Index(model, index)
-        self._layout = Layout(
-            [(as_texts(self._frame[c], f"column '{c}'"), role) for c, role in roles.items()],
-            model.reading.clauses,
-            partial(spans.pieces, folder=source.spans_folder()),
-            partial(_pass_verdicts, model, source),
-        )
-        self._scorer = Scorer(model, source, self._layout.distinct)
+        with ThreadPoolExecutor(1) as aside:
+            aside.submit(model.too_long, [""])  # Loading the tokenizer takes half a second.
+            self._layout = Layout(
+                [(as_texts(self._frame[c], f"column '{c}'"), role) for c, role in roles.items()],
+                model.reading.clauses,
+                partial(spans.pieces, folder=source.spans_folder()),
+                partial(_pass_verdicts, model, source),
+            )
+            self._scorer = Scorer(model, source, self._layout.distinct)
 
     def __len__(self) -> int:
         return len(self._frame)

@@ -16,8 +16,9 @@ def cast(x: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
 
 
 def softmax(x: NDArray[Any]) -> NDArray[Any]:
-    powers = np.exp(x - x.max(-1, keepdims=True))
-    return powers / powers.sum(-1, keepdims=True)
+    x = np.ascontiguousarray(x.T)  # Reducing a short last axis is slow.
+    powers = np.exp(x - x.max(0))
+    return (powers / powers.sum(0)).T
 
 
 def gelu(x: NDArray[Any]) -> NDArray[Any]:
@@ -26,5 +27,10 @@ def gelu(x: NDArray[Any]) -> NDArray[Any]:
     return x * ndtr(x)
 
 
+def lengths(x: NDArray[Any]) -> NDArray[Any]:
+    """Never zero, and in a shape to divide by."""
+    return np.maximum(np.sqrt(np.einsum("...i,...i", x, x)), 1e-12)[..., None]
+
+
 def normalize(x: NDArray[Any]) -> NDArray[Any]:
-    return x / np.maximum(np.sqrt(np.einsum("...i,...i", x, x)), 1e-12)[..., None]
+    return x / lengths(x)

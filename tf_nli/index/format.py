@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from tf_nli.interfaces import Floats
@@ -64,6 +66,17 @@ def with_clause_keys(keys: Keys, counts: Ints) -> Keys:
     numbers = np.arange(len(every)) - np.repeat(np.cumsum(counts) - counts, counts)
     every.view("<u8")[::2] += numbers.astype(np.uint64)
     return every
+
+
+def find(stored: Keys, wanted: Keys) -> tuple[Ints, Ints]:
+    """Where `stored` has one of the keys `wanted`, and the first place of each in `wanted`."""
+
+    def arrow(keys: Keys) -> pa.Array:
+        data = pa.py_buffer(np.ascontiguousarray(keys).view(np.uint8))
+        return pa.Array.from_buffers(pa.binary(keys.itemsize), len(keys), [None, data])
+
+    places = pc.index_in(arrow(stored), arrow(wanted)).fill_null(-1).to_numpy().astype(np.int64)
+    return np.flatnonzero(places >= 0), places[places >= 0]
 
 
 def checksums(keys: Keys, vectors: Floats) -> NDArray[np.uint32]:

@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tf_nli.index.format import ENTRY, Keys
+from tf_nli.index.format import ENTRY, Keys, find
 from tf_nli.interfaces import Floats
 
 VERSION = "v1"
 
 
 def shard_vectors(index: Path, fingerprint: str, wanted: Keys) -> Iterator[tuple[Keys, Floats]]:
-    """Those of the sorted keys `wanted` that a shard has, each once, with their vectors."""
+    """Those of the distinct keys `wanted` that a shard has, each once, with their vectors."""
     lacking = np.ones(len(wanted), bool)
     for path in sorted((index / VERSION / fingerprint).glob("*.parquet")):
         if not lacking.any():
@@ -22,12 +22,12 @@ def shard_vectors(index: Path, fingerprint: str, wanted: Keys) -> Iterator[tuple
         try:
             with pq.ParquetFile(path, page_checksum_verification=True) as file:
                 keys = np.array(file.read(["key"])["key"].to_pylist(), ENTRY["key"])
-                nearest = np.minimum(np.searchsorted(wanted, keys), len(wanted) - 1)
-                rows = np.flatnonzero((wanted[nearest] == keys) & lacking[nearest])
+                rows, places = find(keys, wanted)
+                rows, places = rows[lacking[places]], places[lacking[places]]
                 if not len(rows):
                     continue
                 vectors = file.read(["vector"])["vector"].take(rows).combine_chunks()
         except (pa.ArrowException, OSError):
             continue  # It is a cache, so what a damaged shard held is encoded again.
-        lacking[nearest[rows]] = False
+        lacking[places] = False
         yield keys[rows], vectors.flatten().to_numpy().reshape(len(rows), -1)

@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 COMMIT_SECONDS = 3.0  # The work that one commit should hold, and so the most that a kill loses.
 BLOCK = 320  # Texts of similar length that stay together: enough to keep every core busy.
 _MOST_BLOCKS = 32  # In one commit, to bound memory under a very fast model.
-_CHECKED_AT_ONCE = 4096
+_CHECKED_AT_ONCE = 512
 _ATTEMPTS = 5  # A second is needed only if the index is cleared or damaged during the first.
 _ABSENT = -1
 
@@ -62,8 +62,8 @@ class Index:
         texts = list(texts)
         counts = vector_counts(texts, clauses)
         every_key = layout.with_clause_keys(layout.keys_of(texts), counts)
-        keys, first, inverse = np.unique(every_key, return_index=True, return_inverse=True)
-        owners = np.repeat(np.arange(len(texts)), counts)[first]
+        first, inverse = np.unique(layout.find(every_key, every_key)[1], return_inverse=True)
+        keys, owners = every_key[first], np.repeat(np.arange(len(texts)), counts)[first]
         snapshot = self._store.snapshot()
         slots = self._look_up(snapshot, keys, np.full(len(keys), _ABSENT))
         seen = len(snapshot.entries)
@@ -91,12 +91,12 @@ class Index:
         return Vectors(snapshot.vectors, slots[inverse], encoded)
 
     def _look_up(self, snapshot: Snapshot, keys: Keys, checked: Ints) -> Ints:
-        """The slot of a sound vector for each of the sorted `keys`, or _ABSENT.
+        """The slot of a sound vector for each of the distinct `keys`, or _ABSENT.
 
         The slots in `checked` are known to be sound, and are not read again.
         """
         entries = snapshot.entries
-        positions, wanted = _find(entries["key"], keys)
+        positions, wanted = layout.find(entries["key"], keys)
         slots = np.full(len(keys), _ABSENT)
         damaged = []
         # In the order of the file, which suits a disk that has not cached it.
@@ -118,9 +118,8 @@ class Index:
         """Encodes and commits those that no other process does first. Returns how many it did."""
         counts = vector_counts(texts, clauses)
         own = layout.keys_of(texts)
-        keys, order = layout.with_clause_keys(own, counts), np.argsort(own)
+        keys, waiting = layout.with_clause_keys(own, counts), np.ones(len(texts), bool)
         blocks = _blocks(np.array(list(map(len, texts))))
-        waiting, own = np.ones(len(texts), bool), own[order]
         encoded, at_once = 0, 1
         with progress(len(texts), "Encoding", "texts") as bar:
             while blocks:
@@ -131,7 +130,7 @@ class Index:
                     started, new = time.perf_counter(), keys[vector_positions(counts, batch)]
                     vectors = self._vectors([texts[i] for i in batch.tolist()], clauses, len(new))
                     theirs, seen = self._store.append(new, vectors, seen)
-                    waiting[order[_find(theirs, own)[1]]] = False
+                    waiting[layout.find(own, theirs)[0]] = False
                     encoded += len(batch)
                     rate = len(batch) / max(time.perf_counter() - started, 1e-6)
                     fitting = round(rate * COMMIT_SECONDS / BLOCK)
@@ -151,15 +150,6 @@ class Index:
                 "Download or train it again."
             )
         return vectors
-
-
-def _find(stored: Keys, wanted: Keys) -> tuple[Ints, Ints]:
-    """Where `stored` has one of the sorted keys `wanted`, and which of them it has there."""
-    if not len(wanted):
-        return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    nearest = np.minimum(np.searchsorted(wanted, stored), len(wanted) - 1)
-    positions = np.flatnonzero(wanted[nearest] == stored)
-    return positions, nearest[positions]
 
 
 def _blocks(lengths: Ints) -> list[Ints]:

@@ -47,7 +47,10 @@ class NumpyHead:
     def __call__(self, u: Floats, v: Floats) -> tuple[Floats, Floats | None]:
         """Logits and, for a scalar head, its score. `v` is one vector, or one for each of `u`."""
         if self._kind == "cosine" or self._options.get("normalize"):
-            u, v = numpy_ops.normalize(u), numpy_ops.normalize(v)
+            v = numpy_ops.normalize(v)
+            if self._kind == "dense" and v.ndim == 1 and not self._unfolded:
+                return self._dense(u, v, numpy_ops.lengths(u)), None
+            u = numpy_ops.normalize(u)
         if self._kind == "dense":
             return self._dense(u, v), None
         score = self._bilinear(u, v) if self._kind == "bilinear" else np.einsum("...i,...i", u, v)
@@ -58,11 +61,14 @@ class NumpyHead:
         names = [*(f"dense_{number}" for number in range(len(self._options["units"]))), "classes"]
         return [(self._weights[f"{n}/kernel"], self._weights[f"{n}/bias"]) for n in names]
 
-    def _dense(self, u: Floats, v: Floats) -> Floats:
+    def _dense(self, u: Floats, v: Floats, lengths: Floats | None = None) -> Floats:
+        """Dividing by u's `lengths` costs less after the first layer, which is narrower."""
         (first, shift), *layers = self._layers()
         if v.ndim == 1:
             linear, constant, rest = self._folded(v.tobytes())
             x = u @ linear
+            if lengths is not None:
+                x /= lengths
             x += constant + shift
             if self._unfolded:
                 x += heads.merge(numpy_ops, self._unfolded, u, v) @ rest

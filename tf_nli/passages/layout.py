@@ -1,19 +1,19 @@
 """A table's reviews as passages: which row each belongs to, and what is encoded for it."""
 
 import hashlib
-from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain, compress, cycle, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tf_nli.passages.clauses import clause_spans, vector_counts, vector_positions
-from tf_nli.passages.framing import framed, may_need_frame, unframed
+from tf_nli.passages.framing import FRAMES, framed, may_need_frame, unframed
 from tf_nli.passages.non_answers import declines_column, is_non_answer, without_refusal
 from tf_nli.passages.sentences import Span, blanked, split
-from tf_nli.passages.spelling import respelled
+from tf_nli.passages.spelling import all_respelled
 from tf_nli.tables import match_key
 from tf_nli.tables.columns import Role
 
@@ -68,8 +68,9 @@ class Layout:
         if clauses:
             divided = zip(self.distinct, cut(self.distinct, clause_spans), strict=True)
             # A frame must stay with its fragment.
+            frames = tuple(FRAMES.values())
             self.distinct = [
-                text if len(parts) == 1 or unframed(text)[1] != "text" else "\n".join(parts)
+                text if len(parts) == 1 or text.lower().endswith(frames) else "\n".join(parts)
                 for text, parts in divided
             ]
         vectors = np.append(vector_counts(self.distinct), 1)
@@ -92,9 +93,12 @@ class Layout:
         """The clause or whole passage at each position, exactly as written."""
         passages = self.passage_at(positions)
         found, clauses = self.passages[passages], positions - self._first_position[passages] - 1
-        for i in np.flatnonzero(clauses >= 0).tolist():
-            parts = self.distinct[self._text_of[passages[i]]].split("\n")
-            found[i] = _as_written(found[i], parts, clauses[i])
+        inner = np.flatnonzero(clauses >= 0)
+        each = (found[inner], self._text_of[passages[inner]].tolist(), clauses[inner].tolist())
+        found[inner] = [
+            _as_written(passage, self.distinct[number].split("\n"), clause)
+            for passage, number, clause in zip(*each, strict=True)
+        ]
         return found
 
     def text(self, row: int) -> str:
@@ -163,28 +167,31 @@ def _key(text: str) -> int:
 
 def _read(
     columns: Sequence[list[str]], roles: Sequence[Role], cut: Cutter
-) -> tuple[list[str], list[str], list[Role], NDArray[np.int32]]:
+) -> tuple[list[str], list[str], list[Role], NDArray[np.intp]]:
     """Each passage as written and as respelled ("" if silent), its role, and the rows' sizes."""
-    passages, texts, passage_roles, sizes = [], [], [], array("i")
-    for cells in zip(*(cut(column, split) for column in columns), strict=True):
-        read = []
-        for cell, role in zip(cells, roles, strict=True):
-            spelled = list(map(respelled, cell))
-            if role != "text":
-                spelled = [
-                    "" if declines_column(text) else without_refusal(text) for text in spelled
-                ]
-            elif all(map(is_non_answer, spelled)):
-                spelled = [""] * len(cell)
-            read += [(passage, text, role) for passage, text in zip(cell, spelled, strict=True)]
-        # A "niente" stays only to be the evidence of a row that has nothing else.
-        kept = [each for each in read if each[1]] or read[:1]
-        for passage, text, role in kept:
-            passages.append(passage)
-            texts.append(text)
-            passage_roles.append(role)
-        sizes.append(len(kept))
-    return passages, texts, passage_roles, np.array(sizes, np.int32)
+    cells = [list(cut(column, split)) for column in columns]
+    sizes = np.array([list(map(len, column)) for column in cells], np.int64).T  # (rows, columns)
+    passages = list(chain.from_iterable(chain.from_iterable(zip(*cells, strict=True))))
+    texts, starts = all_respelled(passages), np.r_[0, np.cumsum(sizes)]
+    for role, (start, end) in zip(cycle(roles), pairwise(starts.tolist())):
+        if role != "text":
+            spelled = texts[start:end]
+            texts[start:end] = ["" if declines_column(t) else without_refusal(t) for t in spelled]
+        elif start < end and is_non_answer(texts[start]):
+            if all(map(is_non_answer, texts[start:end])):
+                texts[start:end] = [""] * (end - start)
+    kept = np.fromiter(map(bool, texts), bool, len(texts))
+    row_of = np.repeat(np.arange(len(sizes)), sizes.sum(1))
+    # A "niente" stays only to be the evidence of a row that has nothing else.
+    silent = (np.bincount(row_of[kept], minlength=len(sizes)) == 0) & sizes.any(1)
+    kept[starts[: -1 : len(roles)][silent]] = True
+    role_of = np.repeat(np.tile(np.array(roles, object), len(sizes)), sizes.ravel())
+    return (
+        list(compress(passages, kept.tolist())),
+        list(compress(texts, kept.tolist())),
+        role_of[kept].tolist(),
+        np.bincount(row_of[kept], minlength=len(sizes)),
+    )
 
 
 def _frame(

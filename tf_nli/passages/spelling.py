@@ -4,6 +4,11 @@ Evidence stays as it was written.
 """
 
 import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from tf_nli.passages.patterns import ANY_LOWER, ANY_UPPER, LINE_BREAK, SPACES
 
@@ -15,6 +20,7 @@ PLAIN = f" [{ANY_LOWER}]"
 
 _GAP, _SHOUTED, _PLAIN = re.compile(GAP), re.compile(SHOUTED), re.compile(PLAIN)
 _MAYBE_GAP = re.compile("[<&_\u200b\ufeff]")
+_IRREGULAR = f"[<&_{SPACES.replace(' ', '')}]|^ |  | $|{SHOUTED}"
 
 
 def respelled(text: str) -> str:
@@ -26,3 +32,13 @@ def respelled(text: str) -> str:
     if _SHOUTED.search(text) or not _PLAIN.search(text):
         return text[:1] + text[1:].lower()
     return text
+
+
+def all_respelled(texts: Sequence[str]) -> list[str]:
+    """The same for many. Arrow first finds the few that may change."""
+    found = list(texts)
+    encoded = pa.array([text.encode(errors="replace") for text in texts], pa.large_string())
+    irregular, plain = (pc.match_substring_regex(encoded, p) for p in (_IRREGULAR, PLAIN))
+    for i in np.flatnonzero(pc.or_(irregular, pc.invert(plain))).tolist():
+        found[i] = respelled(found[i])
+    return found

@@ -1,5 +1,6 @@
 """A person's questions and answers cannot be computed again, so no output may replace them."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -47,6 +48,8 @@ def check_not_hand_made(path: str | Path, output_sheets: bool = False) -> None:
     """
     if not 0 < _size(path) <= HAND_MADE_BYTES or Path(path).suffix.lower() == ".html":
         return
+    if _begins_as_output(path):
+        return
     try:
         table = labels.as_table(path)
     except UserError:
@@ -60,6 +63,14 @@ def check_not_hand_made(path: str | Path, output_sheets: bool = False) -> None:
     except UserError:
         return
     raise _would_be_lost(path, "questions or texts")
+
+
+def _begins_as_output(path: str | Path) -> bool:
+    """Whether its first line names columns of ours and none for answers, so the rest can wait."""
+    with Path(path).expanduser().open(errors="replace", encoding="utf-8-sig") as file:
+        names = set(map(name_key, re.split('[,;\t"]', file.readline(100_000))))
+    ours = any(name.endswith(_OUTPUT_COLUMNS[0]) for name in names)
+    return ours and names.isdisjoint(labels.COLUMNS["match"])
 
 
 def _has_answers(table: Table) -> bool:

@@ -85,24 +85,46 @@ def text_ngrams(table: NgramTable, texts: Sequence[str]) -> Ngrams:
 
 
 class WordCounts:
-    """Many texts, ready for their cosine with any question. Each distinct word is hashed once."""
+    """Passages with their clause breaks, ready for each vector's cosine with any question.
 
-    def __init__(self, table: NgramTable, texts: Sequence[str]) -> None:
-        self._table, self._blocks = table, []
-        for start in range(0, len(texts), _TEXTS_AT_ONCE):
-            block = [
-                text.encode(errors="replace") for text in texts[start : start + _TEXTS_AT_ONCE]
-            ]
-            words = pc.ascii_split_whitespace(pa.array(block, pa.large_string()))
-            coded = words.flatten().dictionary_encode()
-            grams, ids = text_ngrams(table, coded.dictionary.to_pylist()), coded.indices.to_numpy()
-            owners = numpy_ops.Segments(words.value_lengths().to_numpy())
-            self._blocks.append((grams, ids, owners, owners.sum(grams.squared_norms().take(ids))))
+    Each distinct word is hashed once, and a passage's sums are those of its clauses.
+    """
+
+    def __init__(self, table: NgramTable, passages: Sequence[str]) -> None:
+        starts = range(0, len(passages), _TEXTS_AT_ONCE)
+        self._table = table
+        self._blocks = [_Block(table, passages[i : i + _TEXTS_AT_ONCE]) for i in starts]
 
     def cosines(self, question: str) -> Floats:
-        asked, found = text_ngrams(self._table, [question]), [np.zeros(0, np.float32)]
-        for grams, ids, owners, norms in self._blocks:
-            by_word = dots(numpy_ops, grams, asked, np.zeros_like(grams.texts.sizes))
-            dot = owners.sum(by_word.take(ids))
-            found.append(cosines(numpy_ops, dot, norms, asked.squared_norms()))
-        return np.concatenate(found)
+        asked = text_ngrams(self._table, [question])
+        return np.concatenate([np.zeros(0, np.float32), *(b.cosines(asked) for b in self._blocks)])
+
+
+class _Block:
+    def __init__(self, table: NgramTable, passages: Sequence[str]) -> None:
+        texts = pa.array([text.encode(errors="replace") for text in passages], pa.large_string())
+        clauses = pc.split_pattern(texts, "\n")
+        words = pc.ascii_split_whitespace(clauses.flatten())
+        coded, sizes = words.flatten().dictionary_encode(), clauses.value_lengths().to_numpy()
+        self._grams = text_ngrams(table, coded.dictionary.to_pylist())
+        self._words = coded.indices.to_numpy()
+        self._clauses = numpy_ops.Segments(words.value_lengths().to_numpy())
+        self._passages, several = numpy_ops.Segments(sizes), sizes > 1
+        self._divided = np.flatnonzero(np.repeat(several, sizes))
+        self._is_clause = np.ones(len(sizes) + len(self._divided), bool)
+        self._is_clause[np.arange(len(sizes)) + np.cumsum(sizes * several) - sizes * several] = 0
+        self._norms = self._by_vector(self._grams.squared_norms())
+
+    def _by_vector(self, by_word: Floats) -> Floats:
+        by_clause = self._clauses.sum(by_word.take(self._words))
+        sums = np.empty(len(self._is_clause), np.float32)
+        sums[self._is_clause] = by_clause[self._divided]
+        sums[~self._is_clause] = self._passages.sum(by_clause)
+        return sums
+
+    def cosines(self, asked: Ngrams) -> Floats:
+        grams = self._grams
+        counts = np.bincount(asked.buckets.ravel(), minlength=grams.buckets.max() + 1)
+        products = grams.weights * counts.astype(np.float32).take(grams.buckets)
+        dot = self._by_vector(grams.texts.sum(products[:, 0] + products[:, 1]))
+        return cosines(numpy_ops, dot, self._norms, asked.squared_norms())

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +11,6 @@ from tf_nli.classes import NEUTRAL
 from tf_nli.errors import UserError
 from tf_nli.index.sources import VectorSource
 from tf_nli.interfaces import Floats, VectorModel
-from tf_nli.passages.clauses import vector_texts
 from tf_nli.passages.spelling import respelled
 from tf_nli.scoring import numpy_ops
 from tf_nli.scoring.decision import CERTAIN
@@ -18,7 +18,7 @@ from tf_nli.scoring.overlap import WordCounts, with_overlap
 
 log = logging.getLogger(__name__)
 
-CHUNK = 4096  # Vectors compared at once.
+CHUNK = 1024  # Vectors compared at once: few enough to stay in the cache.
 RECENT_BYTES = 64_000_000  # Of scores kept, so that sharpening a query need not score it again.
 
 
@@ -55,14 +55,15 @@ class Scorer:
         return scores
 
     def _score(self, wording: str) -> Floats:
-        hypothesis, count = self.hypothesis(wording), len(self.vectors)
-        scores = np.empty((count + 1, 3), np.float32)
-        for start in range(0, count, CHUNK):
-            rows = slice(start, min(start + CHUNK, count))
-            scores[rows] = self.model.compare(self.vectors[rows], hypothesis)
-        if self._words:
-            cosines, weight = self._words.cosines(wording), self.model.reading.overlap
-            scores[:-1] = with_overlap(numpy_ops, scores[:-1], cosines, weight)
+        scores = np.empty((len(self.vectors) + 1, 3), np.float32)
+        with ThreadPoolExecutor(1) as aside:
+            lexical = aside.submit(lambda: self._words and self._words.cosines(wording))
+            hypothesis = self.hypothesis(wording)
+            for start in range(0, len(self.vectors), CHUNK):
+                rows = slice(start, min(start + CHUNK, len(self.vectors)))
+                scores[rows] = self.model.compare(self.vectors[rows], hypothesis)
+        if (cosines := lexical.result()) is not None:
+            scores[:-1] = with_overlap(numpy_ops, scores[:-1], cosines, self.model.reading.overlap)
         scores[-1] = CERTAIN[NEUTRAL]
         if not np.isfinite(scores).all():
             raise UserError("the model gives scores that are not numbers; use another model")
@@ -71,4 +72,4 @@ class Scorer:
     @cached_property
     def _words(self) -> WordCounts | None:
         table = self.model.reading.ngrams
-        return WordCounts(table, vector_texts(self._passages)) if table else None
+        return WordCounts(table, self._passages) if table else None

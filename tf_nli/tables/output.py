@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet")
 DECIMALS = 4
-_CHUNK_ROWS = 10_000
+CHUNK_ROWS = 10_000
 
 
 def output_format(path: str | Path, formats: Collection[str] = FORMATS) -> str:
@@ -93,12 +93,12 @@ def replacing(path: str | Path, privacy: Privacy = PUBLIC) -> Iterator[Path]:
 
 def chunks(frame: pd.DataFrame) -> Iterator[list[list[Any]]]:
     """The columns' values, some rows at a time. Only scores are NumPy float32, and get rounded."""
-    for start in range(0, len(frame), _CHUNK_ROWS):
-        columns = (column for _, column in frame.iloc[start : start + _CHUNK_ROWS].items())
-        yield [_values(column) for column in columns]
+    for start in range(0, len(frame), CHUNK_ROWS):
+        columns = (column for _, column in frame.iloc[start : start + CHUNK_ROWS].items())
+        yield [values_of(column) for column in columns]
 
 
-def _values(column: pd.Series) -> list[Any]:
+def values_of(column: pd.Series) -> list[Any]:
     if column.dtype == np.float32:
         return column.astype(float).round(DECIMALS).tolist()
     if column.dtype == pd.ArrowDtype(pa.float32()):  # A user's, with no more digits than it holds.

@@ -1,22 +1,30 @@
 """Writing a table as CSV, TSV, JSON Lines, Parquet or a workbook."""
 
-import csv
 import logging
 import sys
 from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from tf_nli.tables import cells
 from tf_nli.tables.names import distinct
-from tf_nli.tables.output import chunks, output_format, replacing, report_cut
-from tf_nli.tables.table import PUBLIC, Privacy
+from tf_nli.tables.output import (
+    CHUNK_ROWS,
+    DECIMALS,
+    chunks,
+    output_format,
+    replacing,
+    report_cut,
+    values_of,
+)
+from tf_nli.tables.table import PUBLIC, TEXT, Privacy
 from tf_nli.tables.write_xlsx import write_workbook
 
 log = logging.getLogger(__name__)
@@ -88,32 +96,45 @@ def _write_csv(
     terminal: bool = False,
 ) -> None:
     cut = 0
-
-    def texts(values: list[Any]) -> list[str]:
-        nonlocal cut
-        if separator == ";":
-            values = [_with_comma(v) if isinstance(v, float | Decimal) else v for v in values]
-        whole = list(map(cells.cell_text, values))
-        if terminal:
-            whole = list(map(cells.terminal_safe, whole))
-        elif not raw:
-            whole = cells.guard_formulas(pa.array(whole, pa.large_string())).to_pylist()
-        if not excel:
-            return whole
-        kept = list(map(cells.cut_for_excel, whole))  # Excel would spill the rest into a new row.
-        cut += sum(a != b for a, b in zip(whole, kept, strict=True))
-        return kept
-
-    write("\ufeff" * excel)
-    # csv quotes only the line ends that it writes itself, so it always gets both.
-    lines = SimpleNamespace(write=write if excel else lambda line: write(line[:-2] + "\n"))
     # In a lone column, any separator could be taken for the file's own.
-    lone = frame.shape[1] == 1 and not terminal
-    csv.writer(lines, delimiter=separator).writerow(texts(list(frame.columns)))
-    writer = csv.writer(lines, delimiter=separator, quoting=csv.QUOTE_ALL if lone else 0)
-    for chunk in chunks(frame):
-        writer.writerows(zip(*map(texts, chunk), strict=True))
+    special = "^" if frame.shape[1] == 1 and not terminal else f'[{separator}"\r\n]'
+
+    def texts(column: pd.Series, special: str) -> pa.Array:
+        nonlocal cut
+        found = _texts(column, decimal_comma=separator == ";")
+        if column.dtype != np.float32:
+            if terminal:
+                found = pa.array(map(cells.terminal_safe, found.to_pylist()), pa.string())
+            elif not raw:
+                found = cells.guard_formulas(found)
+            if excel:  # It would spill the rest of a long cell into a new row.
+                whole, found = found, pa.array(map(cells.cut_for_excel, found.to_pylist()))
+                cut += pc.not_equal(whole, found).true_count
+        quoted = pc.binary_join_element_wise('"', pc.replace_substring(found, '"', '""'), '"', "")
+        return pc.if_else(pc.match_substring_regex(found, special), quoted, found)
+
+    end, names = "\r\n" if excel else "\n", pd.Series(list(frame.columns), dtype=object)
+    header = texts(names, f'[{separator}"\r\n]').to_pylist()
+    write("\ufeff" * excel + separator.join(header) + end)
+    for start in range(0, len(frame) if frame.shape[1] else 0, CHUNK_ROWS):
+        columns = [texts(c, special) for _, c in frame.iloc[start : start + CHUNK_ROWS].items()]
+        write(end.join(pc.binary_join_element_wise(*columns, separator).to_pylist()) + end)
     report_cut(cut)
+
+
+def _texts(column: pd.Series, decimal_comma: bool) -> pa.Array:
+    """As `cell_text` gives them, but without Python for the columns that a large output has."""
+    if column.dtype == TEXT:
+        return pa.chunked_array(pa.array(column)).combine_chunks().cast(pa.string()).fill_null("")
+    if column.dtype == np.float32:
+        column = column.astype(float).round(DECIMALS)
+    if column.dtype in (float, "category"):  # Scores and labels repeat.
+        codes, values = pd.factorize(column, use_na_sentinel=False)
+        return _texts(pd.Series(values.tolist(), dtype=object), decimal_comma).take(codes)
+    found = values_of(column)
+    if decimal_comma:
+        found = [_with_comma(v) if isinstance(v, float | Decimal) else v for v in found]
+    return pa.array(list(map(cells.cell_text, found)), pa.string())
 
 
 def _with_comma(number: float | Decimal) -> str:

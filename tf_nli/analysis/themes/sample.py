@@ -60,7 +60,7 @@ class Sample:
         self._passages, first = numpy_ops.Segments(sizes), np.cumsum(sizes) - sizes
         self.passage_vectors = layout.vector_of[first]
         self.review_of = self._reviews.spread(self._reviews.numbers())[first]
-        self._words = self._reading.ngrams and WordCounts(self._reading.ngrams, self.texts)
+        self._words = self._reading.ngrams and WordCounts(self._reading.ngrams, layout.distinct)
 
     def matches(self, statement: str, vector: Floats) -> tuple[Mask, Floats]:
         """Which passages entail it, and each one's greatest cosine with it.
