@@ -32,7 +32,7 @@ def torch_step(name: str) -> Callable[[Any], float]:
     ]
     head = torch.nn.Sequential(*layers[:-1])
     weights = [p for p in (*body.parameters(), *head.parameters()) if p.requires_grad]
-    optimizer = torch.optim.Adam(weights, SETTINGS.learning_rate, fused=True)
+    optimizer = torch.optim.Adam(weights, SETTINGS.rate, fused=True)
 
     def encode(ids: Any) -> Any:
         ids = ids[:, : (ids >= 0).sum(1).max()]
@@ -77,7 +77,7 @@ def main() -> None:
     batches = [feed.batch(number, 0, 1) for number in steps]
     stream = iter(feed.distributed(devices, steps, fixed=False))
     ours = Step(encoder, Head("dense", encoder.dimension), SETTINGS, devices)
-    theirs, rate = torch_step(encoder.source.name), tf.constant(SETTINGS.learning_rate)
+    theirs, rate = torch_step(encoder.source.name), tf.constant(SETTINGS.rate)
     cuts = pairwise([0, *range(WARM_STEPS, len(steps) + 1, args.steps)])
     race(
         {

@@ -49,6 +49,7 @@ def distill(
     if settings.patience and validation is None:
         raise UserError("--patience needs labelled pairs to watch; name them with --validation")
     run = Run(settings, folder, index, [lesson.teacher, lesson.parallel_teacher])
+    settings = run.settings
     # Scores of pairs stay float32: their labels identify a checkpoint, and rounding may flip one.
     precision = None if lesson.pairs else settings.precision
     targets, teachers_head, reading = _teach(lesson, run, precision)

@@ -51,6 +51,7 @@ def pretrain(
         pairs, validation = split_pairs(pairs, validation, settings)
         kind, weights = _head_name(settings), {plan.NLI: 1.0, **weights}
     run, labelled = Run(settings, folder, index), pairs or NO_PAIRS
+    settings = run.settings
     logger.info("Training on %d documents, and holding out %d", len(training), len(held))
     encoder, devices = run.runner.encoder, run.devices
     if plan.MASKED in weights and encoder.mask_id is None:

@@ -3,6 +3,7 @@
 import json
 import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,14 @@ class Progress:
         """How many validations have followed the best one."""
         accuracies = [accuracy for _, accuracy in self.validations]
         return len(accuracies) - 1 - int(np.argmax(accuracies)) if accuracies else 0
+
+
+def follows_thesis(path: Path) -> bool:
+    """Whether the checkpoint there is of a run with the thesis's defaults, as all 0.1.0's are."""
+    with suppress(OSError, zipfile.BadZipFile, KeyError, ValueError, EOFError):
+        with np.load(path, allow_pickle=False) as arrays:
+            return bool(json.loads(str(arrays["facts"]))["run"].get("defaults") != "auto")
+    return False
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Fitting any head, with its encoder frozen or not."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from tf_nli.training.objectives import Objective
 from tf_nli.training.settings import Settings, starts_untrained
 from tf_nli.training.step import Step
 from tf_nli.training.thresholds import best_sharpness, best_thresholds
-from tf_nli.training.vectors import VectorPairs, encode_pairs
+from tf_nli.training.vectors import IndexLike, VectorPairs, encode_pairs
 
 ADAPT_PAIRS = 2000
 
@@ -44,7 +43,7 @@ def fresh_vectors(runner: Runner, pairs: Pairs) -> VectorPairs:
     return VectorPairs(runner.encode(distinct.tolist())[places], pairs.labels)
 
 
-def adapt(runner: Runner, head: Head, pairs: Pairs, seed: int, index: Path | None = None) -> None:
+def adapt(runner: Runner, head: Head, pairs: Pairs, seed: int, index: IndexLike = None) -> None:
     """Prepares a new head that standardises its features."""
     if getattr(head.options, "standardize", False):
         sample = encode_pairs(runner, pairs.sample(ADAPT_PAIRS, seed), index)
@@ -65,7 +64,7 @@ def fit_by_gradient(
     settings: Settings,
     devices: Devices,
     checkpoint: Checkpoint | None = None,
-    index: Path | None = None,
+    index: IndexLike = None,
     targets: Targets | None = None,
     objective: Objective | None = None,
 ) -> Progress:

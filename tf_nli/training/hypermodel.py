@@ -52,7 +52,7 @@ class HyperModel(keras_tuner.HyperModel):
         except UserError as error:
             return _Refused(str(error))
         network, s = join(candidate.model.runner.encoder, candidate.model.head), candidate.settings
-        adam = keras.optimizers.Adam(s.learning_rate, s.beta_1, s.beta_2, s.epsilon)
+        adam = keras.optimizers.Adam(s.rate, s.beta_1, s.beta_2, s.epsilon)
         network.compile(adam, "sparse_categorical_crossentropy", metrics=["accuracy"])
         # A tuner stores every trial through these, and Keras's own would write the whole encoder.
         network.save_weights, network.load_weights = candidate.save_weights, candidate.load_weights

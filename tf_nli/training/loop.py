@@ -69,7 +69,7 @@ class Loop:
 
     def _train(self, logs: Logs) -> None:
         settings, done = self.settings, self.done
-        warmup = Warmup(settings.learning_rate, self.total, settings.warmup, settings.decay)
+        warmup = Warmup(settings.rate, self.total, settings.warmup, settings.decay)
         rate_at = tf.function(warmup, input_signature=[tf.TensorSpec(())], autograph=False)
         fixed = settings.xla or self.devices.is_tpu
         batches = iter(self.feed.distributed(self.devices, range(done.step, self.total), fixed))

@@ -14,9 +14,10 @@ from tf_nli.models.manifest import read_manifest
 from tf_nli.models.runtime import Runtime
 from tf_nli.presets import model_folder
 from tf_nli.training import fit
-from tf_nli.training.settings import Settings, resolved, starts_untrained
+from tf_nli.training.defaults import head_options
+from tf_nli.training.settings import Settings, resolved
 from tf_nli.training.setup import Run, head_name, split_pairs
-from tf_nli.training.vectors import encode_pairs
+from tf_nli.training.vectors import IndexLike, encode_pairs
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +30,7 @@ def train(
     folder: Path,
     settings: Settings,
     validation: Pairs | None = None,
-    index: Path | None = None,
+    index: IndexLike = None,
     observe: Callable[[str, Runtime], None] | None = None,
 ) -> None:
     """Saves a model in `folder`, resuming from the checkpoint there if there is one.
@@ -43,9 +44,8 @@ def train(
     if settings.fine_tune and (settings.xla or settings.devices == "tpu"):
         _refuse_strings(settings)
     run = Run(settings, folder, index)
+    settings = run.settings
     logger.info("Training the %s head on %d pairs of %s", kind, len(pairs), pairs.name)
-    if starts_untrained(settings) and settings.learning_rate == Settings.learning_rate:
-        logger.info("The encoder starts untrained, and may learn faster with --learning-rate 1e-3")
     about: dict[str, Any] = {"data": pairs.name, "pairs": len(pairs)}
     runner, devices, checkpoint = run.runner, run.devices, run.begin(pairs)
     course = pairs, validation, settings, devices, checkpoint
@@ -59,7 +59,7 @@ def train(
             about |= asdict(fit.fit_by_gradient(first, *course))
             runner = Runner(runner.encoder)  # Its fingerprint has changed.
         vectors = encode_pairs(runner, pairs, index)
-        model = Runtime(runner, fit_svm(kind, settings.head_options, vectors, settings.seed))
+        model = Runtime(runner, fit_svm(kind, head_options(settings, kind), vectors, settings.seed))
     else:
         model = run.with_head(kind, pairs)
     if observe and devices.is_chief:

@@ -1,4 +1,4 @@
-"""Everything that a training run can be told. The defaults are the thesis's."""
+"""Everything that a training run can be told."""
 
 import os
 from dataclasses import dataclass, field, replace
@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from tf_nli.settings import require
 
+THESIS_RATE = 1e-4
 Precision = Literal["float32", "mixed_bfloat16", "mixed_float16"]
 
 
@@ -37,11 +38,14 @@ class Settings:
     )
     lora_rank: int = _setting(8, "the rank of lora's adapters")
     train_vocabulary: bool = _setting(False, "with --fine-tune all, also train the word table")
+    defaults: Literal["auto", "thesis"] = _setting(
+        "auto", "where rates and head options are not given: auto, to suit the run, or thesis"
+    )
     loss: Literal["cross-entropy", "root"] = _setting("cross-entropy", "cross-entropy or root")
     epochs: int = _setting(5, "passes over the data")
     minutes: float | None = _setting(None, "a time budget, to which the schedule is fitted")
     batch_size: int = _setting(64, "pairs a step, over all devices")
-    learning_rate: float = _setting(1e-4, "Adam's peak rate")
+    learning_rate: float | None = _setting(None, "Adam's peak rate; by default as suits the run")
     head_learning_rate: float | None = _setting(None, "another peak rate for the head")
     beta_1: float = _setting(0.9, "Adam's first decay")
     beta_2: float = _setting(0.999, "Adam's second decay")
@@ -65,6 +69,10 @@ class Settings:
     compress: float | None = _setting(
         None, "round the encoder's changes to this share of their size; 0.25 is 4 bits a weight"
     )
+
+    @property
+    def rate(self) -> float:
+        return self.learning_rate or THESIS_RATE
 
     def __post_init__(self) -> None:
         for name in (

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import tempfile
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +22,12 @@ from tf_nli.models.storage import load_model, save_model
 from tf_nli.presets import model_folder
 from tf_nli.settings import configure
 from tf_nli.training import fit
-from tf_nli.training.checkpoint import CHECKPOINT, Checkpoint
+from tf_nli.training.checkpoint import CHECKPOINT, Checkpoint, follows_thesis
+from tf_nli.training.defaults import head_options, with_rates
 from tf_nli.training.devices import connect
 from tf_nli.training.kept_presets import KeptPresets
 from tf_nli.training.settings import Settings
+from tf_nli.training.vectors import IndexLike
 
 logger = logging.getLogger(__name__)
 
@@ -41,17 +43,21 @@ class Run:
     """A run into `folder`: its devices, its starting model, its checkpoint and its result.
 
     Call `begin`, then `with_head`, train that model, and `save` it. The settings must be
-    `resolved`. `teachers` names any other models that the run depends on.
+    `resolved`, and the run's own `settings` also have their rates. `teachers` names any other
+    models that the run depends on.
     """
 
     def __init__(
         self,
         settings: Settings,
         folder: Path,
-        index: Path | None = None,
+        index: IndexLike = None,
         teachers: Iterable[str | None] = (),
     ) -> None:
-        self.settings, self.folder, self.index = settings, folder, index
+        if follows_thesis(folder / CHECKPOINT):
+            settings = replace(settings, defaults="thesis")
+        self.settings = with_rates(settings, head_name(settings))
+        self.folder, self.index = folder, index
         self.devices = connect(settings.devices)
         check_writable(folder)
         self.presets = KeptPresets(folder / CHECKPOINT, [settings.model, *teachers])
@@ -77,7 +83,7 @@ class Run:
         head = self.saved_head
         if head is None:
             with self.devices.strategy.scope():
-                head = Head(kind, self.runner.dimension, self.settings.head_options)
+                head = Head(kind, self.runner.dimension, head_options(self.settings, kind))
             if pairs is not None:
                 fit.adapt(self.runner, head, pairs, self.settings.seed, self.index)
         return Runtime(self.runner, head)

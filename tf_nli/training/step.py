@@ -39,7 +39,7 @@ class Step:
         with self._strategy.scope():
             self._part = trainable_part(encoder, settings)
             self.variables = [*self._part.variables, *self._above]
-            ratio = (settings.head_learning_rate or settings.learning_rate) / settings.learning_rate
+            ratio = (settings.head_learning_rate or settings.rate) / settings.rate
             self._adam = self._optimizer = FusedAdam(
                 [1.0] * len(self._part.variables) + [ratio] * len(self._above),
                 beta_1=settings.beta_1,

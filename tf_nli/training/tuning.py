@@ -226,4 +226,5 @@ def _identity(pairs: Pairs, validation: Pairs, space: Space, method: str) -> dic
         for name, values in space.dimensions.items()
     }
     fixed = {key: value for key, value in asdict(space.base).items() if key not in _FREE}
+    fixed["learning_rate"] = space.base.rate
     return {"data": pairs_digest(pairs, validation), "space": dimensions, "method": method} | fixed

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tf_nli.datasets import Pairs
-from tf_nli.index.sources import Vectors
+from tf_nli.index.sources import Vectors, VectorSource
 from tf_nli.index.vectors import Index
 from tf_nli.interfaces import Floats, VectorEncoder
 
 Rows = NDArray[np.integer]
+IndexLike = Path | VectorSource | None  # A folder, or the same encoder's vectors from elsewhere.
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,6 @@ class VectorPairs:
             yield self.take(np.arange(start, min(start + size, len(self))))
 
 
-def encode_pairs(encoder: VectorEncoder, pairs: Pairs, index: Path | None = None) -> VectorPairs:
-    vectors = Index(encoder, index).add([*pairs.premises, *pairs.hypotheses])
-    return VectorPairs(vectors, pairs.labels)
+def encode_pairs(encoder: VectorEncoder, pairs: Pairs, index: IndexLike = None) -> VectorPairs:
+    source = index if isinstance(index, VectorSource) else Index(encoder, index)
+    return VectorPairs(source.add([*pairs.premises, *pairs.hypotheses]), pairs.labels)

@@ -1,0 +1,40 @@
+"""The rates and head options that a run was not given.
+
+The thesis's one rate suits a pretrained encoder on a million pairs. New weights need a higher one,
+and a head over frozen vectors needs its features on one scale.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from tf_nli.training.settings import Settings, starts_untrained
+
+UNTRAINED_RATE, HEAD_RATE = 2e-3, 1e-3
+_LAYERED = {"standardize": True, "dropout": 0.1}
+_FROZEN_OPTIONS: dict[str, dict[str, Any]] = {
+    **dict.fromkeys(("dense", "conv", "generalized-conv"), _LAYERED),
+    **{kind: {"gamma": "scale"} for kind in ("svm", "nystroem", "nystroem-sgd")},
+}
+
+
+def with_rates(settings: Settings, kind: str) -> Settings:
+    """A given `learning_rate` stands, for the head too. A saved head is not new, so goes slowly."""
+    saved_head = settings.model and not (settings.head or settings.head_options)
+    if settings.learning_rate or settings.defaults == "thesis" or saved_head:
+        return settings
+    # Each of its entries adds to one score, so a step moves that score very far.
+    head_rate = settings.rate if kind == "bilinear" else HEAD_RATE
+    if starts_untrained(settings):
+        rate = UNTRAINED_RATE
+        head_rate = head_rate if kind == "bilinear" else rate
+    else:
+        rate = settings.rate if settings.fine_tune else head_rate
+    head_rate = settings.head_learning_rate or head_rate
+    return replace(settings, learning_rate=rate, head_learning_rate=head_rate)
+
+
+def head_options(settings: Settings, kind: str) -> dict[str, Any]:
+    """For a new head. An encoder that trains would leave a head's standardisation behind."""
+    fixed_vectors = not settings.fine_tune or kind.startswith(("svm", "nystroem"))
+    chosen = _FROZEN_OPTIONS.get(kind, {}) if settings.defaults == "auto" and fixed_vectors else {}
+    return chosen | settings.head_options
