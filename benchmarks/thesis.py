@@ -1,4 +1,4 @@
-"""Rebuilds the thesis's table 3.3 in docs/results.md: python -m benchmarks.thesis DATA WORK
+"""Rebuilds the thesis's table 3.3: python -m benchmarks.thesis DATA WORK [--encoder sbert]
 
 Each row's model and scores are kept in WORK, so the script resumes, and several copies of it can
 share the rows out with --only. A row that WORK lacks stays in the table as it was.
@@ -7,21 +7,20 @@ share the rows out with --only. A row that WORK lacks stays in the table as it w
 import argparse
 import json
 import logging
-import re
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import tf_nli
+from benchmarks.publishing import publish, published, table
 from tf_nli.datasets import Pairs, load_absita, load_pairs
 from tf_nli.evaluation import evaluate_aspects, evaluate_pairs, evaluate_thesis_tasks
+from tf_nli.index.vectors import Index
 from tf_nli.questions.files import read_queries
 from tf_nli.questions.queries import as_statements
 from tf_nli.training.settings import Settings, prefer_onednn
 
-RESULTS = Path(__file__).parents[1] / "docs" / "results.md"
-MARKED = re.compile(r"(?<=<!-- table 3.3 -->\n)(.*?)(?=\n<!-- end -->)", re.DOTALL)
 SETS = {
     "SNLI dev": "nli/snli_1.0_dev.jsonl.gz",
     "SNLI test": "nli/snli_1.0_test.jsonl.gz",
@@ -43,28 +42,31 @@ class Row:
     thesis: str = ""
 
 
+Thesis = partial(Settings, defaults="thesis")
+
+
 def _end_to_end(head: str, thesis: str) -> Row:
-    settings = Settings(head=head, fine_tune="all", minutes=END_TO_END_MINUTES)
+    settings = Thesis(head=head, fine_tune="all", minutes=END_TO_END_MINUTES)
     return Row(f"`{head}`, end to end", "both", settings, thesis)
 
 
 SCALED = {"gamma": "scale"}
 ROWS = {
-    "dot": Row("`dot`", "snli", Settings(head="dot"), "57.9"),
-    "cosine": Row("`cosine`", "snli", Settings(head="cosine")),
-    "svm": Row("`svm`", "snli", Settings(head="svm"), "84.1"),
-    "nystroem": Row("`nystroem`", "mix", Settings(head="nystroem"), "72.7 / 70.2"),
+    "dot": Row("`dot`", "snli", Thesis(head="dot"), "57.9"),
+    "cosine": Row("`cosine`", "snli", Thesis(head="cosine")),
+    "svm": Row("`svm`", "snli", Thesis(head="svm"), "84.1"),
+    "nystroem": Row("`nystroem`", "mix", Thesis(head="nystroem"), "72.7 / 70.2"),
     "nystroem-sgd": Row(
-        "`nystroem-sgd`, γ scaled", "both", Settings(head="nystroem-sgd", head_options=SCALED)
+        "`nystroem-sgd`, γ scaled", "both", Thesis(head="nystroem-sgd", head_options=SCALED)
     ),
     **{
-        head: Row(f"`{head}`", "both", Settings(head=head, xla="conv" in head))
+        head: Row(f"`{head}`", "both", Thesis(head=head, xla="conv" in head))
         for head in ("dense", "conv", "generalized-conv", "bilinear")
     },
     "dense-wide": Row(
         "`dense`, one wide layer",
         "both",
-        Settings(
+        Thesis(
             head_options={
                 "features": ["u", "v", "p", "abs_d", "dot"],
                 "standardize": True,
@@ -86,6 +88,18 @@ ROWS = {
     "generalized-conv-tuned": _end_to_end("generalized-conv", "79.3 / 75.0"),
     "bilinear-tuned": _end_to_end("bilinear", "79.6 / 75.7"),
 }
+# The thesis's own encoder is four times heavier, so it gets a part of the pairs.
+SVM_PAIRS, SBERT_MNLI_PAIRS = 32_000, 12_000  # An SVM holds out 2,000.
+SBERT_ROWS = {
+    name: Row(ROWS[name].label, data, replace(ROWS[name].settings, encoder="sbert"), thesis)
+    for name, data, thesis in (
+        ("dot", "some snli", "57.9"),
+        ("cosine", "some snli", ""),
+        ("svm", "some snli", "84.1"),
+        ("nystroem", "some of both", "72.7 / 70.2"),
+        ("dense", "some of both", ""),
+    )
+}
 
 
 @dataclass(frozen=True)
@@ -96,7 +110,14 @@ class Data:
     def training(self) -> dict[str, Pairs]:
         snli, mnli = (load_pairs(self.folder / f"nli/{n}_train.tsv.gz") for n in ("snli", "mnli"))
         mix = Pairs.concat([snli.sample(34_000), mnli.sample(136_000)])
-        return {"snli": snli, "mix": mix, "both": Pairs.concat([snli, mnli])}
+        some = snli.sample(SVM_PAIRS)
+        return {
+            "snli": snli,
+            "mix": mix,
+            "both": Pairs.concat([snli, mnli]),
+            "some snli": some,
+            "some of both": Pairs.concat([some, mnli.sample(SBERT_MNLI_PAIRS)]),
+        }
 
     @cached_property
     def sets(self) -> dict[str, Pairs]:
@@ -119,53 +140,58 @@ class Data:
         }
 
 
-def measure(name: str, data: Data, work: Path) -> None:
+def _int8_vectors(data: Data, folder: Path) -> Index:
+    """The thesis's encoder as a saved model runs it, three times faster than training does."""
     from tf_nli.training.run import train
 
-    row, folder = ROWS[name], work / name
     if not (folder / "model.json").exists():
-        train(data.training[row.data], folder, row.settings)
-    # A fine-tuned encoder must encode every set anew, which rivals the cost of its training.
-    skip = ("SNLI test", "MNLI m") if row.settings.fine_tune else ()
+        train(data.training["snli"].sample(20), folder, Thesis(encoder="sbert", head="dot"))
+    return Index(tf_nli.load(folder))
+
+
+def measure(row: Row, data: Data, folder: Path) -> None:
+    from tf_nli.training.run import train
+
+    heavy = row.settings.encoder == "sbert"
+    if not (folder / "model.json").exists():
+        vectors = _int8_vectors(data, folder.with_name("encoder")) if heavy else None
+        train(data.training[row.data], folder, row.settings, index=vectors)
+    # Encoding every set would rival the cost of the training.
+    skip = ("SNLI test", "MNLI m") if heavy or row.settings.fine_tune else ()
     (folder / "scores.json").write_text(json.dumps(data.scores(tf_nli.load(folder), skip)))
 
 
-def line(label: str, scores: dict[str, float], last: str = "") -> str:
-    cells = [f"{100 * scores[column]:.1f}" if column in scores else "" for column in COLUMNS]
-    return "| " + " | ".join([label, *cells, last]) + " |"
-
-
-def table(work: Path, published: str) -> str:
-    lines = ["| head | " + " | ".join(COLUMNS) + " | thesis |", "|---" * (len(COLUMNS) + 2) + "|"]
-    for name, row in ROWS.items():
-        if (path := work / name / "scores.json").exists():
-            lines.append(line(row.label, json.loads(path.read_text()), row.thesis))
-        else:
-            lines += [old for old in published.splitlines() if old.startswith(f"| {row.label} |")]
-    return "\n".join(lines)
+def cells(label: str, scores: dict[str, float]) -> list[str]:
+    return [label, *(f"{100 * scores[name]:.1f}" if name in scores else "" for name in COLUMNS)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
+    parser.add_argument("--encoder", choices=("minilm", "sbert"), default="minilm")
     parser.add_argument("--only", nargs="*", choices=ROWS, default=list(ROWS), metavar="ROW")
     parser.add_argument("--model", help="just print this preset's or folder's row")
     args = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("tf_nli").setLevel(logging.INFO)
-    data = Data(args.data)
+    data, work = Data(args.data), args.work / args.encoder
     if args.model:
-        print(line(args.model, data.scores(tf_nli.load(args.model))))
+        print(table(["model", *COLUMNS], [cells(args.model, data.scores(tf_nli.load(args.model)))]))
         return
-    for name in args.only:
-        prefer_onednn(ROWS[name].settings)
-    for name in args.only:
-        if not (args.work / name / "scores.json").exists():
-            measure(name, data, args.work)
-    before, published, after = MARKED.split(RESULTS.read_text("utf-8"))
-    print(text := table(args.work, published))
-    RESULTS.write_text(before + text + after, "utf-8")
+    rows, title = (ROWS, "table 3.3") if args.encoder == "minilm" else (SBERT_ROWS, "on sbert")
+    chosen = [name for name in args.only if name in rows]
+    for name in chosen:
+        prefer_onednn(rows[name].settings)
+    for name in chosen:
+        if not (work / name / "scores.json").exists():
+            measure(rows[name], data, work / name)
+    found = published(title)
+    for name, row in rows.items():
+        if (path := work / name / "scores.json").exists():
+            found[row.label] = [*cells(row.label, json.loads(path.read_text())), row.thesis]
+    kept = [found[row.label] for row in rows.values() if row.label in found]
+    publish(title, table(["head", *COLUMNS, "thesis"], kept))
 
 
 if __name__ == "__main__":
