@@ -177,9 +177,8 @@ def _read(
         if role != "text":
             spelled = texts[start:end]
             texts[start:end] = ["" if declines_column(t) else without_refusal(t) for t in spelled]
-        elif start < end and is_non_answer(texts[start]):
-            if all(map(is_non_answer, texts[start:end])):
-                texts[start:end] = [""] * (end - start)
+        elif all(map(is_non_answer, texts[start:end])):
+            texts[start:end] = [""] * (end - start)
     kept = np.fromiter(map(bool, texts), bool, len(texts))
     row_of = np.repeat(np.arange(len(sizes)), sizes.sum(1))
     # A "niente" stays only to be the evidence of a row that has nothing else.

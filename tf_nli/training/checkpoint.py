@@ -18,6 +18,7 @@ from tf_nli.training.kept_presets import KeptPresets
 
 FORMAT_VERSION = 1
 CHECKPOINT = "checkpoint.npz"
+_DAMAGE = zipfile.BadZipFile, KeyError, ValueError, EOFError
 
 
 @dataclass
@@ -35,9 +36,8 @@ class Progress:
 
 def follows_thesis(path: Path) -> bool:
     """Whether the checkpoint there is of a run with the thesis's defaults, as all 0.1.0's are."""
-    with suppress(OSError, zipfile.BadZipFile, KeyError, ValueError, EOFError):
-        with np.load(path, allow_pickle=False) as arrays:
-            return bool(json.loads(str(arrays["facts"]))["run"].get("defaults") != "auto")
+    with suppress(OSError, *_DAMAGE), np.load(path, allow_pickle=False) as arrays:
+        return bool(json.loads(str(arrays["facts"]))["run"].get("defaults") != "auto")
     return False
 
 
@@ -79,7 +79,7 @@ class Checkpoint:
                 return Progress(**facts["progress"]), [arrays[f"best_{i}"] for i in range(count)]
         except UserError:
             raise
-        except (zipfile.BadZipFile, KeyError, ValueError, EOFError) as error:
+        except _DAMAGE as error:
             raise UserError(
                 f"{self.path} is damaged ({error}); delete it to start again"
             ) from error
