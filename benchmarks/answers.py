@@ -1,20 +1,16 @@
-"""What a user's answers are worth: python -m benchmarks.answers DATA [--rows 100000]
+"""What a user's answers are worth: python -m benchmarks.answers DATA
 
 On ABSITA's report half, the gold labels answer the reviews that the product asks about, 16 a round,
-and the rows not answered are scored. With --rows it times an update instead, with the real head
-on stand-in vectors, which needs an idle machine.
+and the rows not answered are scored.
 """
 
 import argparse
-import tempfile
-import time
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 import tf_nli
-from benchmarks.scale import StandIn
+from benchmarks.publishing import publish
 from tf_nli.datasets import Absita, load_absita
 from tf_nli.evaluation import metrics
 from tf_nli.questions.files import read_queries
@@ -34,7 +30,7 @@ def quality(answers: tf_nli.Answers, absita: Absita, labels: dict[str, dict[str,
     return f"{100 * (metrics.mean(precisions) or 0):.1f} / {100 * (f1 or 0):.1f}"
 
 
-def curve(corpus: tf_nli.Corpus, absita: Absita, path: Path) -> str:
+def curve(corpus: tf_nli.Corpus, absita: Absita, path: Path) -> list[str]:
     queries = read_queries(path)
     labels: dict[str, dict[str, bool]] = {name: {} for name in queries}
     first, cells = corpus.query(queries), []
@@ -45,38 +41,21 @@ def curve(corpus: tf_nli.Corpus, absita: Absita, path: Path) -> str:
             cells.append(quality(answers, absita, labels) + before)
         for row, name, text, *_ in answers.worth_asking(count=ROUND).itertuples():
             labels[name][text] = bool(absita.flags(name)[row])
-    return f"| `{path.name}` | {' | '.join(cells)} |"
-
-
-def updates(model: Any, absita: Absita, rows: int) -> None:
-    stems = [text.rstrip(".!? ") for text in absita.texts if "." not in text.rstrip(".")]
-    texts = [f"{stems[row % len(stems)]} ({row})" for row in range(rows)]
-    with tempfile.TemporaryDirectory() as folder:
-        corpus = tf_nli.Corpus(StandIn(model), texts, index=folder)
-        answers, given = corpus.query("Ho pagato troppo"), []
-        for _ in range(4):
-            given.append(answers.worth_asking(count=ROUND).assign(match=[0, 1] * (ROUND // 2)))
-            started = time.perf_counter()
-            answers = corpus.query("Ho pagato troppo", labels=given)
-            answers.summary()
-            print(f"{ROUND * len(given)} answers: {time.perf_counter() - started:.2f} s")
+    return cells
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", default="reviews")
-    parser.add_argument("--rows", type=int)
     args = parser.parse_args()
     absita = load_absita(args.data / "absita/absita_2018_training.csv").half("report")
-    model = tf_nli.load(args.model)
-    if args.rows:
-        updates(model, absita, args.rows)
-        return
-    corpus = model.index(absita.texts)
-    print("| answers a query |", " | ".join(map(str, SHOWN)), "|\n" + "|---" * 6 + "|")
-    for name in ("absita", "absita_reworded"):
-        print(curve(corpus, absita, args.data.parent / f"queries/{name}.yaml"), flush=True)
+    corpus = tf_nli.load(args.model).index(absita.texts)
+    rows = [
+        [title, *curve(corpus, absita, args.data.parent / f"queries/{name}.yaml")]
+        for name, title in (("absita", "literal questions"), ("absita_reworded", "less literal"))
+    ]
+    publish("answers", ["answers a query", *SHOWN], rows, args.model == "reviews")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Rebuilds the table of encoders in docs/results.md: python -m benchmarks.encoders DATA WORK
+"""Rebuilds the table of encoders: python -m benchmarks.encoders DATA WORK
 
 Each row's model and scores are kept in WORK, so the script resumes, and several copies of it can
 share the rows out with --only. A row that WORK lacks stays in the table as it was. A last run,
@@ -8,7 +8,6 @@ with --time or without --only, times the encoders and needs an idle machine.
 import argparse
 import json
 import logging
-import re
 import statistics
 import tempfile
 import time
@@ -21,6 +20,7 @@ from typing import Any
 
 import pandas as pd
 
+from benchmarks.publishing import publish, published
 from tf_nli.datasets import load_pairs
 from tf_nli.encoders.designs import DESIGNS, design_options
 from tf_nli.files import atomic_file
@@ -28,8 +28,6 @@ from tf_nli.pretraining.documents import Document, as_documents
 from tf_nli.pretraining.plan import LANGUAGE, MASKED, QUICK, SKIP
 from tf_nli.training.settings import Settings, prefer_onednn
 
-RESULTS = Path(__file__).parents[1] / "docs" / "results.md"
-MARKED = re.compile(r"(?<=<!-- encoders -->\n)(.*?)(?=<!-- end of encoders -->)", re.DOTALL)
 SNLI_TEST = "nli/snli_1.0_test.jsonl.gz"
 TASKS = ("MR", "CR", "SUBJ", "MPQA", "SST", "TREC", "MRPC", "SICK-E", "STS14")
 SPEECH = 5  # Europarl's rows to a document.
@@ -238,29 +236,17 @@ def cells(name: str, folder: Path) -> list[str]:
     return [f"`{row.settings.encoder}`", dimension, *losses, *scored, lecture[-1]]
 
 
-def _retimed(line: str, folder: Path) -> str:
-    """A published row, with the speed in `folder` if there is one."""
-    parts = line.split(" | ")
-    if (folder / "speed.json").exists():
-        parts[LABELLED.index("sentences/s")] = _speed(folder)
-    return " | ".join(parts)
-
-
-def table(work: Path, published: str) -> str:
-    lines = []
-    for columns in (LABELLED, UNLABELLED):
-        lines += ["| " + " | ".join(columns) + " |", "|---" * len(columns) + "|"]
-        for name in (
-            n for n, row in ROWS.items() if bool(row.objective) == (columns is UNLABELLED)
-        ):
-            start = f"| `{name}` | "
-            if (work / name / "scores.json").exists():
-                lines.append(start + " | ".join(cells(name, work / name)) + " |")
-            else:
-                old = (line for line in published.splitlines() if line.startswith(start))
-                lines += [_retimed(line, work / name) for line in old]
-        lines.append("")
-    return "\n".join(lines)
+def publish_tables(work: Path) -> None:
+    """A row that `work` lacks stays as it was, but for a speed that it has."""
+    for title, columns in (("encoders", LABELLED), ("objectives", UNLABELLED)):
+        rows = published(title)
+        for name in (n for n, row in ROWS.items() if bool(row.objective) == (title != "encoders")):
+            label, folder = f"`{name}`", work / name
+            if (folder / "scores.json").exists():
+                rows[label] = [label, *cells(name, folder)]
+            elif label in rows and (folder / "speed.json").exists():
+                rows[label][LABELLED.index("sentences/s")] = _speed(folder)
+        publish(title, columns, rows.values())
 
 
 def main() -> None:
@@ -278,10 +264,7 @@ def main() -> None:
     for name in names if args.time or args.only is None else ():
         if not ROWS[name].objective and not (args.work / name / "speed.json").exists():
             measure_speed(name, args.data, args.work / name)
-    parts = MARKED.split(RESULTS.read_text("utf-8"), maxsplit=1)
-    print(text := table(args.work, "".join(parts[1:2])), end="")
-    if len(parts) > 1:
-        RESULTS.write_text(parts[0] + text + parts[2], "utf-8")
+    publish_tables(args.work)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@
 Prints mAP / F1 / counts off / error for each set of the feedback suite. A count is off when it is
 over twice or under half the true one, each plus 0.5. The error is the mean distance between the
 share shown and the true share, in points. With --peers, every column is scored on a sample, beside
-the cross-encoders, which read each review's first 256 tokens.
+the cross-encoders, which read each review's first 256 tokens. A run on the presets, with
+--checkout and the report rows, writes its table in the docs.
 """
 
 import argparse
@@ -22,7 +23,8 @@ from sklearn.metrics import average_precision_score, f1_score
 
 import tf_nli
 from benchmarks.feedback_suite import ROWS, feedback_tasks
-from benchmarks.review_sets import CROSS_ENCODER, Task
+from benchmarks.publishing import publish
+from benchmarks.review_sets import CROSS_ENCODER, Task, pretrained
 from tf_nli.classes import CLASSES, ENTAILMENT
 from tf_nli.index.vectors import Index
 from tf_nli.interfaces import Floats
@@ -103,37 +105,31 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", action="append")
     parser.add_argument("--checkout", type=Path, help="of another release, to set beside")
-    parser.add_argument("--cosine", action="store_true", help="of the pretrained MiniLM")
     parser.add_argument("--peers", action="store_true")
     parser.add_argument("--rows", choices=list(ROWS), default="report")
     args = parser.parse_args()
     readers: dict[str, Callable[[Task], Floats]] = {
-        name: partial(Task.answered, model=tf_nli.load(name)) for name in args.model or ["reviews"]
+        f"`{name}`": partial(Task.answered, model=tf_nli.load(name))
+        for name in args.model or ["reviews", "fast"][: 2 - args.peers]
     }
     if args.checkout:
-        readers[args.checkout.name] = partial(by_checkout, args.checkout)
-    if args.cosine:
-        from tf_nli.encoders import find_source, load_encoder
-        from tf_nli.encoders.runner import Runner
-
-        readers["cosine"] = partial(by_cosine, Runner(load_encoder(find_source("minilm"))))
+        readers["release 0.1.0"] = partial(by_checkout, args.checkout)
+    readers["cosine"] = partial(by_cosine, pretrained())
     if args.peers:
         from benchmarks.cross_encoders import Peer
 
-        for name in (CROSS_ENCODER, ZERO_SHOT):
-            readers[name.split("/")[1]] = partial(Task.crossed, peer=Peer(name))
-    print("| set | rows |", " | ".join(readers), "|\n" + "|---" * (2 + len(readers)) + "|")
-    table = []
-    for task in feedback_tasks(args.data, args.rows):
-        task = enriched(task) if args.peers else task
-        table.append([figures(task, np.nan_to_num(read(task))) for read in readers.values()])
-        print(
-            f"| {task.name} | {len(task.texts):,} |",
-            " | ".join(map(str, table[-1])),
-            "|",
-            flush=True,
-        )
-    print("| all | |", " | ".join(str(overall(list(c))) for c in zip(*table, strict=True)), "|")
+        readers["mDeBERTa"] = partial(Task.crossed, peer=Peer(CROSS_ENCODER))
+        readers["DeBERTa zero-shot"] = partial(Task.crossed, peer=Peer(ZERO_SHOT))
+    tasks = [enriched(t) if args.peers else t for t in feedback_tasks(args.data, args.rows)]
+    columns = [[figures(t, np.nan_to_num(read(t))) for t in tasks] for read in readers.values()]
+    rows: list[list[Any]]
+    rows = [[t.name, f"{len(t.texts):,}", *row] for t, *row in zip(tasks, *columns, strict=True)]
+    rows.append(["**all**", "", *map(overall, columns)])
+    if args.peers:  # A sample that is enriched in matches says nothing of counts.
+        rows = [[row[0], *(f"{cell.precision:.1f}" for cell in row[2:])] for row in rows]
+    header = ["set", *["rows"] * (not args.peers), *readers]
+    write = bool(args.checkout) and not args.model and args.rows == "report"
+    publish("peers" if args.peers else "suite", header, rows, write)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 import tf_nli
+from benchmarks.publishing import publish
 from benchmarks.review_sets import Task, absita_task
 from recipes.data_files import table
 from tf_nli.classes import ENTAILMENT
@@ -24,6 +25,7 @@ from tf_nli.scoring.decision import answer
 from tf_nli.scoring.scorer import Scorer
 
 LENGTHS = (1, 2, 4, 8, 16, 32, 64, 150)  # In sentences. 150 are about 2,000 words.
+FIGURES = ("false alarms", "recall", "found, with that evidence")
 REVIEWS = 300  # For each question, length and kind.
 RESTAURANT_QUERIES = {
     ("FOOD#QUALITY", "positive"): "Their cooking is a pleasure",
@@ -75,12 +77,13 @@ def main() -> None:
     task = restaurants(args.data) if args.sweep else absita_task(args.data, "absita", "report")
     layout = Layout([(task.texts, "text")], model.reading.clauses)
     scorer = Scorer(model, Index(model), layout.distinct)
-    print("False alarms / recall / recall with the planted sentence as the evidence, in %.\n")
-    print("| sentences |", " | ".join(map(str, LENGTHS)), "|\n" + "|---" * (len(LENGTHS) + 1) + "|")
+    rows = []
     for exponent in (None, 0.0, 0.5, 1.0, 1.5) if args.sweep else (model.reading.length, 0.0):
-        found = (rates(task, layout, scorer, sentences, exponent) for sentences in LENGTHS)
-        cells = " | ".join("{:.1f} / {:.0f} / {:.0f}".format(*cell) for cell in found)
-        print(f"| {'near misses' if exponent is None else f'exponent {exponent:g}'} | {cells} |")
+        found = np.array([rates(task, layout, scorer, length, exponent) for length in LENGTHS])
+        way = "" if exponent == model.reading.length else f", with the exponent {exponent}"
+        for name, row in zip(FIGURES, found.T, strict=True):
+            rows.append([name + way, *(f"{value:.0f}" for value in row)])
+    publish("length", ["sentences", *LENGTHS], rows, args.model == "reviews" and not args.sweep)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.publishing import publish_rows
 from tf_nli.backend import tf
 from tf_nli.datasets import load_absita
 from tf_nli.encoders import SHORT_NAMES, find_source, load_encoder
@@ -24,7 +25,7 @@ ENCODERS = (
 AWKWARD = ["", "L'ÉTÉ, perché?! 中文 😀", "Отличный номер", "due\nrighe\te  spazi", "lungo " * 600]
 
 
-def compare(name: str, texts: list[str], sample: int) -> str:
+def compare(name: str, texts: list[str], sample: int) -> list[str]:
     from sentence_transformers import SentenceTransformer
 
     encoder = load_encoder(find_source(name))
@@ -36,23 +37,20 @@ def compare(name: str, texts: list[str], sample: int) -> str:
     in_graph = (tokenizer.in_graph(tf.constant(texts)).numpy() == pad(ids)).all(1)
     chosen = [text for text, equal in zip(texts, same, strict=True) if equal][:sample]
     gap = np.abs(Runner(encoder).encode(chosen) - reference.encode(chosen, batch_size=4)).max()
-    others = [text for text, equal in zip(texts, same, strict=True) if not equal]
-    return (
-        f"{name}: of {len(texts)} texts, {sum(same)} have the reference's tokens and "
-        f"{in_graph.sum()} the same in the graph; largest difference in {len(chosen)} vectors "
-        f"{gap:.1e}; other tokens for {[text[-50:] for text in others[:8]]}"
-    )
+    return [f"`{name.rpartition('/')[2]}`", f"{sum(same):,}", f"{in_graph.sum():,}", f"{gap:.0e}"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--encoder", action="append")
-    parser.add_argument("--vectors", type=int, default=100)
+    parser.add_argument("--vectors", type=int, default=40)
     args = parser.parse_args()
     texts = [*AWKWARD, *load_absita(args.data / "absita/absita_2018_training.csv").texts]
+    header = ["encoder", f"same tokens, of {len(texts):,} texts", "same in an export"]
     for name in args.encoder or ENCODERS:
-        print(compare(name, texts, args.vectors), flush=True)
+        row = compare(name, texts, args.vectors)
+        publish_rows("parity", [*header, f"largest difference in {args.vectors} vectors"], [row])
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import numpy as np
 
 import tf_nli
 from benchmarks.feedback_suite import feedback_tasks
+from benchmarks.publishing import publish
 from benchmarks.review_sets import Task, absita_task
 from tf_nli.classes import ENTAILMENT
 from tf_nli.interfaces import Floats
@@ -33,8 +34,7 @@ def main() -> None:
     parser.add_argument("--model", default="reviews")
     args = parser.parse_args()
     models = [tf_nli.load(args.model, precision=precision) for precision in ("float32", "int8")]
-    print("| set | mAP, float32 | mAP, int8 | labels that differ | changed by a shuffle |")
-    print("|---" * 5 + "|")
+    rows = []
     for name, tasks in (
         ("the feedback suite", list(feedback_tasks(args.data, "report"))),
         ("ABSITA", [absita_task(args.data, "absita", "report")]),
@@ -47,7 +47,9 @@ def main() -> None:
             counts += [differ.sum(), differ.size, *shuffled(task, models[1], rounded)]
         cells = [f"{score:.2f}" for score in np.mean(scores, axis=0)]
         cells += [f"{share:.2%}" for share in counts[::2] / counts[1::2]]
-        print(f"| {name} | {' | '.join(cells)} |")
+        rows.append([name, *cells])
+    header = "set", "mAP, float32", "mAP, int8", "labels that differ", "changed by a shuffle"
+    publish("precision", header, rows, args.model == "reviews")
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from pathlib import Path
 import pandas as pd
 
 import tf_nli
+from benchmarks.publishing import publish_wait
 from recipes.data_files import column, sentences
 
 # Each of these runs in either release.
@@ -78,7 +79,7 @@ def main() -> None:
     parser.add_argument("--earlier", type=Path, help="a checkout of another release")
     parser.add_argument("--stand-in", action="store_true", help="do not time our encoding")
     parser.add_argument("--rows", type=int, default=100_000)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
     source, answers = args.work / "rows.csv", args.work / "answers.csv"
@@ -93,17 +94,20 @@ def main() -> None:
         program = COMMAND if real else STAND_IN + COMMAND
         seconds, peak = run(checkout, program, "index", source, "--index", indexes[name])
         if real:
-            print(f"Indexing {args.rows:,} passages: {seconds:.0f} s, {peak * 1024e-9:.2f} GB")
+            result = f"{seconds:.0f} s in {peak * 1024e-9:.2f} GB"
+            publish_wait(f"Indexing {args.rows:,} real sentences", "question", result)
     times: dict[str, list[tuple[float, float]]] = {name: [] for name in releases}
     for number in range(args.rounds):
         for name, checkout in releases.items():
             asked = ["-q", f"Ho aspettato {number} ore", "--index", indexes[name], "-o", answers]
+            answers.unlink(missing_ok=True)
             shell = run(checkout, COMMAND, "query", source, *asked)[0]
             times[name].append((shell, run(checkout, RUNNING, source, indexes[name])[1]))
-    print("\n| a new question, seconds | from the shell | in a running process |\n|---|---|---|")
-    for name, found in times.items():
-        shell, running = map(statistics.median, zip(*found, strict=True))
-        print(f"| {name} | {shell:.2f} | {running:.3f} |")
+    medians = [map(statistics.median, zip(*found, strict=True)) for found in times.values()]
+    places = "from the shell, to a written CSV", "in a running process"
+    for place, ours, *theirs in zip(places, *medians, strict=True):
+        result = f"{ours:.2f} s" + "".join(f"; release 0.1.0 takes {each:.2f}" for each in theirs)
+        publish_wait(f"A new question on {args.rows:,} sentences, {place}", "question", result)
 
 
 if __name__ == "__main__":

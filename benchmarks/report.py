@@ -23,6 +23,7 @@ import numpy as np
 import pandas as pd
 
 import tf_nli
+from benchmarks.publishing import publish_wait
 from recipes.data_files import table
 from tf_nli.interfaces import Floats
 from tf_nli.passages.sentences import split
@@ -73,7 +74,7 @@ def prepare(args: argparse.Namespace, size: int, folder: Path) -> None:
     print(f"{size:,} reviews, {corpus.distinct:,} distinct passages", flush=True)
 
 
-def timed(name: str, model: str, folder: Path) -> None:
+def timed(model: str, folder: Path) -> str:
     command = [sys.executable, "-m", "tf_nli", "report", f"{folder}/reviews.csv", "--model", model]
     command += ["--index", str(folder), "-o", f"{folder}/report.html"]
     started = time.perf_counter()
@@ -81,9 +82,7 @@ def timed(name: str, model: str, folder: Path) -> None:
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit("tf-nli report failed")
-    seconds, busy = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
-    peak = usage.ru_maxrss * 1024 / 1e9
-    print(f"  {name}: {seconds:.0f} s ({busy:.0f} s of CPU), {peak:.2f} GB", flush=True)
+    return f"{time.perf_counter() - started:.0f} s in {usage.ru_maxrss * 1024e-9:.1f} GB"
 
 
 def main() -> None:
@@ -100,11 +99,13 @@ def main() -> None:
             worker = multiprocessing.Process(target=prepare, args=(args, size, folder))
             worker.start()
             worker.join()
-            timed("unchecked", args.model, folder)
+            first = timed(args.model, folder)
             sheet = pd.read_excel(path := folder / "report-checks.xlsx", engine="openpyxl")
             sheet["match"] = np.random.default_rng(0).choice(["yes", "no"], len(sheet))
             sheet.to_excel(path, index=False)
-            timed("checked", args.model, folder)
+            result = f"{first}; {timed(args.model, folder)} once checked"
+        what = f"A report on {size:,} indexed reviews, themes included"
+        publish_wait(what, "report", result, args.model == "reviews")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,15 @@
 """The labelled review sets, with the questions from the queries folder beside DATA."""
 
+import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+import tf_nli
 from tf_nli.classes import ENTAILMENT
 from tf_nli.corpus import Corpus
 from tf_nli.datasets import load_absita
@@ -19,6 +22,13 @@ from tf_nli.tables import read_table
 
 CROSS_ENCODER = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 SAMPLE = 600  # Texts of each set that the cross-encoder reads.
+TITLES = {
+    "absita": "ABSITA: Italian hotels",
+    "absita_reworded": "ABSITA, asked less literally",
+    "absita_english": "ABSITA, asked in English",
+    "semeval15_hotels_en_eval": "SemEval hotels, English",
+    "mabsa_courses_en_eval": "M-ABSA online courses, English",
+}
 
 
 @dataclass(frozen=True)
@@ -52,10 +62,20 @@ class Task:
         return f"{self.mean_precision(probabilities[..., ENTAILMENT]):.1f} / {100 * (f1 or 0):.1f}"
 
 
+@cache
+def pretrained() -> tf_nli.Model:
+    """MiniLM as published."""
+    with tempfile.TemporaryDirectory() as folder:
+        tf_nli.save(tf_nli.build_model("minilm"), Path(folder) / "model")
+        model = tf_nli.load(Path(folder) / "model")
+        model.encode(["Reads its files while they are there."])
+    return model
+
+
 def absita_task(data: Path, file: str, half: str) -> Task:
     rows = load_absita(data / "absita/absita_2018_training.csv").half(half)
     asked = as_statements(read_queries(data.parent / f"queries/{file}.yaml"))
-    return Task(f"{file}, {half}", list(rows.texts), {asked[n][0]: rows.flags(n) for n in asked})
+    return Task(TITLES[file], list(rows.texts), {asked[n][0]: rows.flags(n) for n in asked})
 
 
 def absita_tasks(data: Path, half: str) -> list[Task]:
@@ -71,4 +91,4 @@ def opinion_tasks(data: Path) -> Iterator[Task]:
             about = opinions["category"].str.contains(question["category_pattern"])
             matches = set(opinions["text"][(opinions["label"] == question["label"]) & about])
             gold[question["hypothesis"]] = np.array([text in matches for text in texts])
-        yield Task(str(file), texts, gold)
+        yield Task(TITLES[str(file)], texts, gold)

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.publishing import publish
 from tf_nli.backend import tensorflow_text, tf
 from tf_nli.datasets import load_absita
 
@@ -55,8 +56,8 @@ def main() -> None:
             times.append(time.perf_counter() - started)
         return statistics.median(times[1:])  # The first call prepares the graph.
 
-    print(size(args.version), "\n\n| signature | batch | ms a request | texts a second |")
-    print("|---" * 4 + "|")
+    print(size(args.version))
+    rows = []
     for name in filter(loaded.signature_def.__contains__, ("serving_default", "answer")):
         for count in (1, 32, 256):
             rounds = 1 + args.rounds * (10 if count == 1 else 1)
@@ -66,7 +67,8 @@ def main() -> None:
                 cases[f"{count}, one of them 128 tokens"] = [[long, *some[1:]] for some in batches]
             for case, some in cases.items():
                 took = seconds(name, some)
-                print(f"| `{name}` | {case} | {1000 * took:.0f} | {count / took:.0f} |", flush=True)
+                rows.append([f"`{name}`", case, f"{1000 * took:,.0f}", f"{count / took:.0f}"])
+    publish("serving", ["signature", "batch", "ms a request", "texts a second"], rows)
 
 
 if __name__ == "__main__":

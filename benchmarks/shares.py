@@ -1,4 +1,4 @@
-"""How good checked shares are: python -m benchmarks.shares DATA [--seeds 10] [--rows report]
+"""How good checked shares are: python -m benchmarks.shares DATA [--seeds 5] [--rows report]
 
 On the feedback suite, gold labels answer the reviews that the product draws. The yardstick is a
 plain random sample of the same size, with Wilson's range corrected for the size of the file.
@@ -17,6 +17,7 @@ from scipy.stats import hypergeom
 
 import tf_nli
 from benchmarks.feedback_suite import ROWS, feedback_tasks
+from benchmarks.publishing import publish
 
 CHECKS, RARE, GROUP_CHECKS, BACKWARDS_CHECKS = (24, 48, 96, 400), 0.02, 96, (24, 48, 96)
 Z = 1.96
@@ -75,7 +76,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", default="reviews")
     parser.add_argument("--rows", choices=ROWS, default="report")
-    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--seeds", type=int, default=5)
     args = parser.parse_args()
     logging.disable(logging.WARNING)
     model, results = tf_nli.load(args.model), defaultdict(list)
@@ -89,17 +90,16 @@ def main() -> None:
             ).astype(str)
             for case, found in trials(corpus, statement, gold, groups, args.seeds):
                 results[case].append(found)
-    print("| case | trials | held | bias | error | of plain | width | of plain | error of right |")
-    print("|---" * 9 + "|")
+    rows = []
     for case in sorted(results, key=lambda case: (case.partition(",")[2], int(case.split()[0]))):
         mean = defaultdict(lambda: np.nan, 100 * pd.DataFrame(results[case]).mean())
-        line = (
-            f"| {case} | {len(results[case]):,} | {mean['held']:.1f}% | {mean['bias']:+.1f} "
-            f"| {mean['error']:.1f} | {mean['error'] / mean['plain_error']:.2f} "
-            f"| {mean['width']:.1f} | {mean['width'] / mean['plain_width']:.2f} "
-            f"| {mean['right_error']:.1f} |"
-        )
-        print(line.replace("nan", ""))
+        cells = [f"{len(results[case]):,}", f"{mean['held']:.1f}%", f"{mean['bias']:+.1f}"]
+        for name in ("error", "width"):
+            cells += [f"{mean[name]:.1f}", f"{mean[name] / mean['plain_' + name]:.2f}"]
+        rows.append([case, *(c.replace("nan", "") for c in (*cells, f"{mean['right_error']:.1f}"))])
+    header = "case", "trials", "held", "bias", "error", "of plain", "width", "of plain"
+    write = (args.model, args.rows) == ("reviews", "report")
+    publish("shares", (*header, "error of right"), rows, write)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ import numpy as np
 from benchmarks import peers
 from benchmarks.matmul_limit import int8_limit
 from benchmarks.peers import ONNX, ONNX_INT8, OURS, TORCH, ZERO_SHOT
+from benchmarks.publishing import publish
 from tf_nli.encoders import find_source
 from tf_nli.encoders.parallel import cores
 from tf_nli.encoders.pretrained import Pretrained
@@ -64,23 +65,28 @@ def race(
     rows: int,
     args: argparse.Namespace,
 ) -> dict[str, float]:
-    """Prints a table, and returns the median rates. The `texts` are the passages of `rows` rows."""
+    """Publishes a table, and returns the median rates. `texts` are the passages of `rows` rows."""
     runs: dict[str, list[Any]] = {name: [] for name in workers}
     limit = 0.0
     for _ in range(args.rounds):
         limit = max(limit, int8_limit(args.work))
         for name, worker in workers.items():
             time.sleep(0.3)  # The last one's threads spin for a while.
-            share = ZERO_SHOT_SHARE if name == ZERO_SHOT else 1
-            runs[name].append(worker.submit(_read, texts[::share]).result())
+            step = ZERO_SHOT_SHARE if name == ZERO_SHOT else 1
+            runs[name].append(worker.submit(_read, texts[::step]).result())
     each = rows / len(texts)
     rates = {name: each * np.array([run[0] for run in found]) for name, found in runs.items()}
-    print(f"\n| {title} | a second | times {ONNX_INT8} | peak GB |\n|---|---|---|---|")
-    for name, found in rates.items():
-        ratio = np.median(found / rates[ONNX_INT8])
-        print(f"| {name} | {np.median(found):.1f} | {ratio:.2f} | {runs[name][-1][2]:.1f} |")
-    used = np.median(rates[OURS]) / each * operations_a_text(texts) / limit
-    print(f"\n{OURS} reaches {used:.0%} of the int8 matmul limit, {limit / 1e9:.0f} GOP/s.")
+    share = operations_a_text(texts) / each / limit
+    lines = [
+        [
+            *(f"`{name}`" if name in (OURS, "fast") else name, f"{np.median(found):,.0f}"),
+            *(f"{np.median(found / rates[ONNX_INT8]):.2f}", f"{runs[name][-1][2]:.1f}"),
+            f"{np.median(found) * share:.0%}" if name in (OURS, ONNX_INT8) else "",
+        ]
+        for name, found in rates.items()
+    ]
+    header = title, "a second", f"times {ONNX_INT8}", "peak GB", f"of {limit / 1e9:,.0f} GOP/s"
+    publish(title, header, lines, not args.model)
     return {name: float(np.median(found)) for name, found in rates.items()}
 
 
@@ -94,8 +100,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--sentences", type=int, default=2000)
-    parser.add_argument("--reviews", type=int, default=400)
+    parser.add_argument("--sentences", type=int, default=1000)
+    parser.add_argument("--reviews", type=int, default=150)
     parser.add_argument("--model", action="append", default=[], help="a saved model to add")
     parser.add_argument("--plot", type=Path, help="draw quality against speed in this file")
     args = parser.parse_args()
@@ -114,7 +120,7 @@ def main() -> None:
         worker.submit(_start, name, args.work).result()
         worker.submit(_read, short[: 8 if name == ZERO_SHOT else 64]).result()
     print(machine())
-    rates = race("ABSITA sentences", workers, short, len(short), args)
+    rates = race("sentences", workers, short, len(short), args)
     race("whole reviews", workers, passages, len(whole), args)
     if args.plot:
         task = absita.sample(SAMPLE)

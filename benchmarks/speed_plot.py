@@ -6,9 +6,9 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 import tf_nli
+from benchmarks.cross_encoders import Peer
 from benchmarks.peers import ONNX, OURS, TORCH, ZERO_SHOT
 from benchmarks.review_sets import CROSS_ENCODER, Task
-from tf_nli.distillation.cross_encoder import CrossEncoder
 from tf_nli.formulas.numpy_ops import normalize
 from tf_nli.interfaces import Floats
 
@@ -30,7 +30,7 @@ def plot(
     count, quality = len(task.texts), {}
     for name, found in vectors.items():
         quality[name] = task.mean_precision(found[count:] @ normalize(found[:count]).T)
-    quality[ZERO_SHOT] = task.mean_precision(task.crossed(CrossEncoder(CROSS_ENCODER))[..., 0])
+    quality[ZERO_SHOT] = task.mean_precision(task.crossed(Peer(CROSS_ENCODER))[..., 0])
     for name in models:
         quality[name] = task.mean_precision(task.answered(tf_nli.load(name))[..., 0])
     figure = Figure((7, 4.2), layout="constrained")

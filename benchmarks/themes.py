@@ -1,22 +1,14 @@
-"""How well 15 themes match people's labels: python -m benchmarks.themes DATA [--scale]
+"""How well 15 themes match people's labels: python -m benchmarks.themes DATA
 
 Each label that 3% of a set's rows have takes the best F1 among the themes. Ours are asked as
 ordinary queries. The peers cluster the same passages, and a review is in every cluster that one of
 its passages is in. They get pretrained MiniLM's vectors, but for k-means-ours. BERTopic needs the
 `peers` extra, and BERTopic-small allows topics of 5 passages, which suits these small sets.
-
-With --scale it times `tf-nli themes` on the product reviews instead, repeated to each size and
-indexed beforehand, which needs an idle machine. Memory is the peak resident size (Linux only).
 """
 
 import argparse
-import os
-import subprocess
-import sys
-import tempfile
-import time
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +18,8 @@ from numpy.typing import NDArray
 
 import tf_nli
 from benchmarks.feedback_suite import ROWS
-from benchmarks.review_sets import Task
+from benchmarks.publishing import publish
+from benchmarks.review_sets import Task, pretrained
 from recipes.data_files import column, table
 from tf_nli.index.vectors import Index
 from tf_nli.interfaces import Floats
@@ -90,16 +83,6 @@ def clusters(method: str, encoder: tf_nli.Model, task: Task) -> Members:
     return members[:-1]  # Without the outliers.
 
 
-@cache
-def pretrained() -> tf_nli.Model:
-    """MiniLM as published."""
-    with tempfile.TemporaryDirectory() as folder:
-        tf_nli.save(tf_nli.build_model("minilm"), Path(folder) / "model")
-        model = tf_nli.load(Path(folder) / "model")
-        model.encode(["Reads its files while they are there."])
-    return model
-
-
 def quality(data: Path, rows: str, model: tf_nli.Model, methods: list[str]) -> pd.DataFrame:
     def members(method: str, task: Task) -> Members:
         if method == "tf-nli":
@@ -112,25 +95,7 @@ def quality(data: Path, rows: str, model: tf_nli.Model, methods: list[str]) -> p
     }
     frame = pd.DataFrame(scores).T
     suite = frame.drop(list(APPS))
-    return pd.concat([suite, suite.mean().to_frame("suite").T, frame.loc[list(APPS)]])
-
-
-def scale(data: Path, model: str, sizes: list[int]) -> None:
-    texts = np.array(column(data / "reviews/products_it.tsv.gz", "text"), object)
-    for size in sizes:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "reviews.csv"
-            pd.DataFrame({"text": np.resize(texts, size)}).to_csv(path, index=False)
-            command = [sys.executable, "-m", "tf_nli", "themes", str(path), "--model", model]
-            subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-            started = time.perf_counter()
-            child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-            _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            sys.exit("tf-nli themes failed")
-        seconds, busy = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
-        peak = usage.ru_maxrss * 1024 / 1e9
-        print(f"{size:,} reviews: {seconds:.0f} s ({busy:.0f} s of CPU), {peak:.2f} GB")
+    return pd.concat([suite, suite.mean().to_frame("**suite**").T, frame.loc[list(APPS)]])
 
 
 def main() -> None:
@@ -139,13 +104,11 @@ def main() -> None:
     parser.add_argument("--model", default="reviews")
     parser.add_argument("--rows", choices=ROWS, default="report")
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
-    parser.add_argument("--scale", action="store_true")
-    parser.add_argument("--sizes", nargs="+", type=int, default=[10_000, 100_000])
     args = parser.parse_args()
-    if args.scale:
-        scale(args.data, args.model, args.sizes)
-    else:
-        print(quality(args.data, args.rows, tf_nli.load(args.model), args.methods).round(1))
+    found = quality(args.data, args.rows, tf_nli.load(args.model), args.methods)
+    rows = [[name, *(f"{score:.1f}" for score in row)] for name, row in found.iterrows()]
+    write = (args.model, args.rows, args.methods) == ("reviews", "report", list(METHODS))
+    publish("themes", ["set", *args.methods], rows, write)
 
 
 if __name__ == "__main__":

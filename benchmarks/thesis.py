@@ -191,7 +191,7 @@ def main() -> None:
         if (path := work / name / "scores.json").exists():
             found[row.label] = [*cells(row.label, json.loads(path.read_text())), row.thesis]
     kept = [found[row.label] for row in rows.values() if row.label in found]
-    publish(title, table(["head", *COLUMNS, "thesis"], kept))
+    publish(title, ["head", *COLUMNS, "thesis"], kept)
 
 
 if __name__ == "__main__":

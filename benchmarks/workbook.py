@@ -15,6 +15,8 @@ from pathlib import Path
 
 import xlsxwriter
 
+from benchmarks.publishing import publish_wait
+
 HERE = Path(__file__).resolve().parents[1]
 WORDS = "la camera era molto pulita ma il personale è poco gentile e colazione troppo cara però"
 # Run in a checkout's root, so that it imports that checkout's package.
@@ -46,7 +48,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("other", type=Path, help="the checkout to compare with")
     parser.add_argument("--rows", type=int, default=200_000)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=1)
     args = parser.parse_args()
     checkouts = {"other": args.other, "this": HERE}
     times: dict[str, list[float]] = {name: [] for name in checkouts}
@@ -58,10 +60,11 @@ def main() -> None:
             seconds, digest = json.loads(subprocess.check_output(command, cwd=checkouts[name]))
             times[name].append(seconds)
             digests.add(digest)
-    for name, seconds in times.items():
-        print(f"{name}: {statistics.median(seconds):.2f} s ({min(seconds):.2f}-{max(seconds):.2f})")
-    ratio = statistics.median(times["this"]) / statistics.median(times["other"])
-    print(f"{args.rows:,} rows, ratio {ratio:.3f}, same cells: {len(digests) == 1}")
+    if len(digests) > 1:
+        sys.exit("The two read different cells")
+    other, this = map(statistics.median, times.values())
+    what = f"Reading a workbook of {args.rows:,} rows"
+    publish_wait(what, "workbook", f"{this:.1f} s; release 0.1.0 takes {other:.1f}")
 
 
 if __name__ == "__main__":

@@ -232,6 +232,7 @@ def test_outputs_show_no_more_than_the_workbook_did():
     [
         "query,text,match\na,Bella vista,no\n",
         "testo;risposta\nBella vista;sì\nLetto;forse\n",
+        "text,a:entailment,Match\nBella vista,0.9,no\n",
         "name,wording\nletto,Il letto è comodo\n",
     ],
 )

@@ -1,11 +1,12 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 
 from tests.fakes import WordModel
 from tf_nli.corpus import Corpus
 from tf_nli.passages.clauses import with_clause_breaks
-from tf_nli.passages.spelling import respelled
+from tf_nli.passages.spelling import all_respelled, respelled
 
 CLAUSES = [
     "Letto comodo|però il bagno perde",
@@ -38,6 +39,22 @@ def test_where_clauses_end(marked):
 )
 def test_one_spelling(typed, read):
     assert respelled(typed) == read
+
+
+def test_many_texts_are_respelled_as_each_is_alone():
+    parts = [
+        "letto",
+        "Duro",
+        "SPORCO",
+        "ОЧЕНЬ",
+        "<br>",
+        "_x000D_",
+        "\ud800",
+        *"    \t\xa0\x1c\u200b",
+    ]
+    rng = Random(0)
+    texts = ["".join(rng.choices(parts, k=rng.randrange(7))) for _ in range(3000)]
+    assert all_respelled(texts) == list(map(respelled, texts))
 
 
 def test_the_clause_is_the_evidence_as_written_and_is_encoded_once(tmp_path):

@@ -80,7 +80,12 @@ class Index:
             lacking = [texts[row] for row in np.unique(owners[missing]).tolist()]
             encoded += self._encode(lacking, clauses, len(snapshot.entries))
             before, snapshot = snapshot, self._store.snapshot()
-            if not os.path.samestat(before.file, snapshot.file):
+            if os.path.samestat(before.file, snapshot.file):
+                # Reading back what was just written would check only the system's cache.
+                new = snapshot.entries[len(before.entries) :]
+                positions, places = layout.find(new["key"], keys)
+                slots[places] = new["slot"][positions]
+            else:
                 slots[:] = _ABSENT
             slots = self._look_up(snapshot, keys, slots)
         if (slots == _ABSENT).any():
