@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tf_nli.analysis.drawing import Draw, Population
 from tf_nli.analysis.logistic import Prior, log_likelihood, posterior_draws, sigmoid
 
-DRAWS, FEWEST_DRAWS, MOST_NUMBERS = 2000, 200, 2_000_000
+DRAWS, FEWEST_DRAWS, MOST_NUMBERS = 2000, 200, 700_000
 LARGEST_LOGIT = 9
 KNOTS = np.linspace(-3, 3, 7)  # Of the bumps that let the curve bend, in normal scores of rank.
 # Each prior's weight, then means and deviations for: the level, the slope on the log-odds, the
