@@ -13,8 +13,8 @@ from recipes.reviews.sources import Sources
 from tf_nli.interfaces import Floats
 
 Ingredient = Literal["real", "judged", "surveys", "sets", "domains", "statements", "anchor"]
-REAL, STATEMENTS, SET_TEXTS, JUDGED_TEXTS, SURVEY_TEXTS, SENTENCES = 12, 12, 18, 10, 11, 14
-JUDGED_GROUPS, SURVEYS, JOINED, GENERAL = 2, 3, 2, 2
+REAL, STATEMENTS, SET_TEXTS, JUDGED_TEXTS, SURVEY_TEXTS, SENTENCES = 10, 12, 18, 10, 12, 14
+CODED_TEXTS, JUDGED_GROUPS, SURVEYS, JOINED, GENERAL = 12, 2, 2, 2, 2
 PUBLIC_SHARE, DEBATE_SHARE = 0.4, 0.25
 SILENT_WEIGHT = 0.4  # Nearly all of a domain's pairs are silent. Calibration sets the bias anew.
 RUN_ON_SHARE = 0.25  # Of joined sentences: no mark shows where a clause ends.
@@ -46,6 +46,8 @@ class Mixture:
         rows = self._kept("real", self._real.rows(REAL, rng))
         for judged in rng.sample(sources.judged, JUDGED_GROUPS):
             rows += self._kept("judged", judged.rows(JUDGED_TEXTS, rng))
+        own = list(rng.choice(sources.coded).rows(CODED_TEXTS, rng))
+        rows += self._kept("judged", chain(own, joined_rows(own, JOINED, rng)))
         for survey in rng.sample(sources.surveys, SURVEYS):
             own = list(survey.rows(SURVEY_TEXTS, rng))
             rows += self._kept("surveys", chain(own, joined_rows(own, JOINED, rng)))

@@ -18,7 +18,7 @@ UNKNOWN, OTHER_SIDE = -1, 3
 TARGETS = (ENTAILS, SILENT, CONTRADICTS, leaning(0.3, agrees=False))
 LONGEST, STATEMENTS = 220, 20
 # Opinosis files a sentence under one topic, though it may touch others.
-SILENT_WEIGHTS = {"topics": 0.15, "judged": 1.2, "survey": 0.8}
+SILENT_WEIGHTS = {"topics": 0.15, "judged": 1.2, "coded": 1.0, "survey": 0.8}
 
 
 @dataclass(frozen=True)
@@ -102,21 +102,22 @@ def debates(data: Path, keep: Callable[[str], bool]) -> Iterator[LabelSet]:
 
 
 def judged_sets(
-    passages: Mapping[str, tuple[str, str]], keep: Callable[[str], bool]
+    kind: str, passages: Mapping[str, tuple[str, str]], keep: Callable[[str], bool]
 ) -> Iterator[LabelSet]:
-    """Real passages that an earlier round found hard, each judged against a few close statements.
+    """Real passages, each judged against all of a few statements.
 
+    Those of the `kind` "judged" were hard for an earlier round, and the "coded" ones were drawn.
     A record is the statements' wordings, then a passage's hash and a letter for each statement.
     """
     letters = {"y": 0, ".": 1, "n": 2, "?": UNKNOWN}
-    for path in sorted(OURS.glob("judged/*.txt")):
+    for path in sorted(OURS.glob(f"{kind}/*.txt")):
         for *statements, judged in records(path):
             rows = [row.split() for row in items(judged)]
             rows = [row for row in rows if row[0] in passages and keep(passages[row[0]][1])]
             wordings = [list(filter(keep, items(field))) for field in statements]
             labels = np.array([[letters[x] for x in said] for _, said in rows], np.int8)
             if rows and any(wordings):
-                name, texts = f"judged {passages[rows[0][0]][0]}", [passages[k][1] for k, _ in rows]
+                name, texts = f"{kind} {passages[rows[0][0]][0]}", [passages[k][1] for k, _ in rows]
                 found = LabelSet(name, texts, wordings, labels)
                 yield found.part(
                     name, np.ones(len(rows), bool), np.array(list(map(bool, wordings)))

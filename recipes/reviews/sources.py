@@ -27,6 +27,7 @@ class Sources:
     public: list[Domain]
     sets: list[LabelSet]
     judged: list[LabelSet]
+    coded: list[LabelSet]
     surveys: list[LabelSet]
     fragments: Fragments
     general: Pairs
@@ -43,7 +44,6 @@ def load_sources(data: Path, cache: Path) -> Sources:
     for domain in (*written.values(), *public):
         domain.sentences = [s for s in domain.sentences if keep(s.text) and len(s.text) < LONGEST]
     sets = [*label_sets.public_sets(data, keep), *label_sets.debates(data, keep)]
-    judged = list(label_sets.judged_sets(passages, keep))
     unseen = [each for each in sets if each.name in UNSEEN_SETS]
     apart = {text for each in unseen for text in each.texts}
     real = labelled_passages(passages, lambda text: keep(text) and text not in apart)
@@ -58,7 +58,8 @@ def load_sources(data: Path, cache: Path) -> Sources:
         written=[written[name] for name in written if name not in (*UNSEEN_DOMAINS, "shoes")],
         public=public,
         sets=[each for each in sets if each.name not in UNSEEN_SETS],
-        judged=judged,
+        judged=list(label_sets.judged_sets("judged", passages, keep)),
+        coded=list(label_sets.judged_sets("coded", passages, keep)),
         surveys=list(label_sets.survey_sets(keep)),
         fragments=written_fragments(keep),
         general=pairs.take(list(map(usable, pairs.premises, pairs.hypotheses))),
