@@ -1,6 +1,7 @@
 import csv
 import io
 import sys
+from datetime import datetime
 from pathlib import Path
 
 import openpyxl
@@ -125,6 +126,13 @@ def test_an_output_queried_again(capsys):
     assert Path("b.csv").read_text("utf-8").splitlines()[0] == ",".join(before[0])
     assert [row["letto:neutral"] for row in after] == [row["letto:neutral"] for row in before]
     assert after[0]["pulizia:evidence"] == "Bella vista sul mare."
+
+
+def test_a_text_files_numbers_and_dates_reach_the_workbook_as_such():
+    Path("r.csv").write_text("zip,stars,day,text\n00184,4,03/04/2026,5\n20121,2,04/04/2026,Letto\n")
+    assert query("r.csv --text-column text -q letto --date-order dmy -o o.xlsx") == 0
+    _, first, _ = openpyxl.load_workbook("o.xlsx")["Reviews"].values
+    assert first[:4] == ("00184", 4, datetime(2026, 4, 3), "5")
 
 
 def test_a_workbook_queried_again(capsys):

@@ -64,7 +64,7 @@ def find_columns(
     else:
         months = None if date is False else group_months(table, date, date_order)
     ratings = None if rating is None or rating is False else read_ratings(table, rating)
-    return Columns(groups if groups.columns else None, months, ratings)
+    return Columns(groups if groups.columns else None, months, ratings, date_order)
 
 
 def find_rating_column(table: Table, text: Collection[Any] = ()) -> Any:

@@ -34,6 +34,7 @@ class Columns:
     groups: Groups | None = None
     months: Groups | None = None
     ratings: Ratings | None = None
+    date_order: str | None = None  # If the user gave it.
 
 
 def summarize(

@@ -7,7 +7,6 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from tf_nli.app.cell_types import with_types
 from tf_nli.app.problems import coded
 from tf_nli.app.results import Results
 from tf_nli.app.work import Work
@@ -44,9 +43,8 @@ def results_file(
             with coded("too-many-for-excel"):
                 outputs.check_size(path, len(answers))
             details = answers.details(results.columns.groups)
-            typed = with_types(details.reviews, results.setup.roles, date_order)
             summary = results.summarize(answers, QUOTES)
-            workbook.write(summary, replace(details, reviews=typed), path, words, answers.privacy)
+            workbook.write(summary, details, path, words, answers.privacy, date_order)
         else:
             italian = words.language == "it"
             write_table(

@@ -246,7 +246,7 @@ class Answers:
             file_rows=file_rows,
         )
         if outputs.format_of(path) == "xlsx":
-            workbook.write(summary, self.details(groups), path, words, self.privacy)
+            workbook.write(summary, self.details(groups), path, words, self.privacy, date_order)
         else:
             from tf_nli.reports import html  # Spares every other run the import of Jinja.
 

@@ -117,7 +117,7 @@ class ReportPlan:
                 html.write(summary, path, words, answers.privacy)
             else:
                 rows = answers.details(columns.groups)
-                workbook.write(summary, rows, path, words, answers.privacy)
+                workbook.write(summary, rows, path, words, answers.privacy, columns.date_order)
             log.info("Wrote %s", path)
         return Report(Path(self._paths[0]), themes_file, sheet, words.language, summary, answers)
 

@@ -13,14 +13,21 @@ from tf_nli.classes import CLASSES
 from tf_nli.reports.figures import figures, flat
 from tf_nli.reports.words import LANGUAGES, Words, marked
 from tf_nli.tables import Privacy, write_workbook
+from tf_nli.tables.cell_types import with_types
 from tf_nli.tables.columns import add_columns, free_name
 
 MAX_ROWS = 1_048_575  # Excel's, less the header.
 
 
 def write(
-    summary: Summary, details: Details, path: str | Path, words: Words, privacy: Privacy
+    summary: Summary,
+    details: Details,
+    path: str | Path,
+    words: Words,
+    privacy: Privacy,
+    date_order: str | None,
 ) -> None:
+    details = replace(details, reviews=with_types(details.reviews, summary.text, date_order))
     totals = _figures(summary, False, words)
     totals.insert(1, words.wordings, [" | ".join(query.wordings) for query in summary.queries])
     if any(query.kind != "other" for query in summary.queries):

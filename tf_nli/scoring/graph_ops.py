@@ -3,7 +3,7 @@
 from tf_nli.backend import tf
 from tf_nli.layers.base import Tensor
 
-argmax, concatenate, einsum, exp, log = tf.argmax, tf.concat, tf.einsum, tf.exp, tf.math.log
+argmax, concatenate, einsum, exp = tf.argmax, tf.concat, tf.einsum, tf.exp
 maximum, minimum, reshape, searchsorted = tf.maximum, tf.minimum, tf.reshape, tf.searchsorted
 sort, stack, take, where, zeros_like = tf.sort, tf.stack, tf.gather, tf.where, tf.zeros_like
 

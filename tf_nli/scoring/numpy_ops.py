@@ -7,7 +7,6 @@ from numpy import argmax as argmax
 from numpy import concatenate as concatenate
 from numpy import einsum as einsum
 from numpy import exp as exp
-from numpy import log as log
 from numpy import maximum as maximum
 from numpy import minimum as minimum
 from numpy import reshape as reshape

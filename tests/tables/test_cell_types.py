@@ -3,7 +3,7 @@ from datetime import datetime
 import pandas as pd
 import pytest
 
-from tf_nli.app.cell_types import with_types
+from tf_nli.tables.cell_types import with_types
 from tf_nli.tables.table import TEXT
 
 
