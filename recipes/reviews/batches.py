@@ -9,12 +9,13 @@ from recipes.reviews.claims import ClaimGroups
 from recipes.reviews.domains import CONTRADICTS, ENTAILS, SILENT, Domain, Opinion, Row, Sentence
 from recipes.reviews.fragments import fragment_rows
 from recipes.reviews.joining import joined_rows
+from recipes.reviews.label_sets import LabelSet
 from recipes.reviews.sources import Sources
 from tf_nli.interfaces import Floats
 
 Ingredient = Literal["real", "judged", "surveys", "sets", "domains", "statements", "anchor"]
-REAL, STATEMENTS, SET_TEXTS, JUDGED_TEXTS, SURVEY_TEXTS, SENTENCES = 10, 12, 18, 10, 12, 14
-CODED_TEXTS, JUDGED_GROUPS, SURVEYS, JOINED, GENERAL = 12, 2, 2, 2, 2
+REAL, STATEMENTS, SET_TEXTS, JUDGED_TEXTS, CODED_TEXTS, SENTENCES = 12, 12, 18, 9, 12, 12
+JUDGED_GROUPS, JOINED, GENERAL = 2, 2, 2
 PUBLIC_SHARE, DEBATE_SHARE = 0.4, 0.25
 SILENT_WEIGHT = 0.4  # Nearly all of a domain's pairs are silent. Calibration sets the bias anew.
 RUN_ON_SHARE = 0.25  # Of joined sentences: no mark shows where a clause ends.
@@ -46,20 +47,24 @@ class Mixture:
         rows = self._kept("real", self._real.rows(REAL, rng))
         for judged in rng.sample(sources.judged, JUDGED_GROUPS):
             rows += self._kept("judged", judged.rows(JUDGED_TEXTS, rng))
-        own = list(rng.choice(sources.coded).rows(CODED_TEXTS, rng))
-        rows += self._kept("judged", chain(own, joined_rows(own, JOINED, rng)))
-        for survey in rng.sample(sources.surveys, SURVEYS):
-            own = list(survey.rows(SURVEY_TEXTS, rng))
-            rows += self._kept("surveys", chain(own, joined_rows(own, JOINED, rng)))
-        if step % 3 == 0:
+        coded: dict[Ingredient, list[LabelSet]] = {
+            "judged": sources.coded,
+            "surveys": sources.surveys,
+        }
+        for kind, sets in coded.items():
+            own = list(rng.choice(sets).rows(CODED_TEXTS, rng))
+            rows += self._kept(kind, chain(own, joined_rows(own, JOINED, rng)))
+        if step % 2:
             debate = rng.random() < DEBATE_SHARE
             sets = [each for each in sources.sets if each.name.startswith("debate") == debate]
             chosen = rng.choices(sets, [len(each.texts) ** 0.5 for each in sets])[0]
-            return rows + self._kept("sets", chosen.rows(SET_TEXTS, rng))
-        if step % 3 == 1:
+            rows += self._kept("sets", chosen.rows(SET_TEXTS, rng))
+        else:
             rows += self._kept("statements", self._statements.rows(STATEMENTS, rng))
             rows += self._general(rng)
-            return [*rows, *fragment_rows(sources.fragments, [r.hypothesis for r in rows], rng)]
+            rows += fragment_rows(sources.fragments, [row.hypothesis for row in rows], rng)
+        if step % 3 == 0:
+            return rows
         domain = rng.choice(sources.public if rng.random() < PUBLIC_SHARE else sources.written)
         return rows + self._kept("domains", self._domain(domain, rng))
 
