@@ -140,7 +140,7 @@ class Data:
         }
 
 
-def _int8_vectors(data: Data, folder: Path) -> Index:
+def int8_vectors(data: Data, folder: Path) -> Index:
     """The thesis's encoder as a saved model runs it, three times faster than training does."""
     from tf_nli.training.run import train
 
@@ -154,7 +154,7 @@ def measure(row: Row, data: Data, folder: Path) -> None:
 
     heavy = row.settings.encoder == "sbert"
     if not (folder / "model.json").exists():
-        vectors = _int8_vectors(data, folder.with_name("encoder")) if heavy else None
+        vectors = int8_vectors(data, folder.with_name("encoder")) if heavy else None
         train(data.training[row.data], folder, row.settings, index=vectors)
     # Encoding every set would rival the cost of the training.
     skip = ("SNLI test", "MNLI m") if heavy or row.settings.fine_tune else ()
