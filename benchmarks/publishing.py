@@ -16,7 +16,7 @@ def table(header: Sequence[object], rows: Rows) -> str:
 def _place(name: str) -> tuple[Path, list[str]]:
     marked = re.compile(f"(?<=<!-- {re.escape(name)} -->\n)(.*?)(?=<!-- end -->)", re.DOTALL)
     for page in sorted(RESULTS.glob("*.md")):
-        if len(parts := marked.split(page.read_text("utf-8"))) == 3:
+        if len(parts := marked.split(page.read_text("utf-8"), maxsplit=1)) == 3:
             return page, parts
     raise LookupError(f"no page in {RESULTS} has a place for the table {name!r}")
 
