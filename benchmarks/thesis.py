@@ -90,15 +90,17 @@ ROWS = {
 }
 # The thesis's own encoder is four times heavier, so it gets a part of the pairs.
 SVM_PAIRS, SBERT_MNLI_PAIRS = 32_000, 12_000  # An SVM holds out 2,000.
+OnSbert = partial(Thesis, encoder="sbert")
 SBERT_ROWS = {
-    name: Row(ROWS[name].label, data, replace(ROWS[name].settings, encoder="sbert"), thesis)
-    for name, data, thesis in (
-        ("dot", "some snli", "57.9"),
-        ("cosine", "some snli", ""),
-        ("svm", "some snli", "84.1"),
-        ("nystroem", "some of both", "72.7 / 70.2"),
-        ("dense", "some of both", ""),
-    )
+    "dot": Row("`dot`", "some snli", OnSbert(head="dot"), "57.9"),
+    "cosine": Row("`cosine`", "some snli", OnSbert(head="cosine")),
+    "svm": Row("`svm`", "some snli", OnSbert(head="svm"), "84.1"),
+    "nystroem": Row("`nystroem`", "some of both", OnSbert(head="nystroem"), "72.7 / 70.2"),
+    # C weighs a sum over the pairs, so a quarter as many need four times as much.
+    "nystroem-4": Row(
+        "`nystroem`, C = 4", "some of both", OnSbert(head="nystroem", head_options={"C": 4})
+    ),
+    "dense": Row("`dense`", "some of both", OnSbert(head="dense")),
 }
 
 
@@ -170,7 +172,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--encoder", choices=("minilm", "sbert"), default="minilm")
-    parser.add_argument("--only", nargs="*", choices=ROWS, default=list(ROWS), metavar="ROW")
+    parser.add_argument("--only", nargs="*", metavar="ROW")
     parser.add_argument("--model", help="just print this preset's or folder's row")
     args = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
@@ -180,7 +182,9 @@ def main() -> None:
         print(table(["model", *COLUMNS], [cells(args.model, data.scores(tf_nli.load(args.model)))]))
         return
     rows, title = (ROWS, "table 3.3") if args.encoder == "minilm" else (SBERT_ROWS, "on sbert")
-    chosen = [name for name in args.only if name in rows]
+    chosen = list(rows) if args.only is None else args.only
+    if unknown := set(chosen) - set(rows):
+        parser.error(f"no row is named {unknown.pop()}; choose from {', '.join(rows)}")
     for name in chosen:
         prefer_onednn(rows[name].settings)
     for name in chosen:

@@ -36,6 +36,10 @@ from tf_nli.tables.columns import add_columns
 from tf_nli.tables.table import PUBLIC, Privacy
 
 FIELDS = ("label", *CLASSES, "evidence")
+_HOW_TO_CHECK = (
+    "An unchecked share is the model's own count, and can be far off. To check it, fill in 'match' "
+    "in the frame from worth_asking(count=48), and pass that to query as labels."
+)
 
 
 class Answers:
@@ -83,7 +87,7 @@ class Answers:
         return len(self._reviews)
 
     def __repr__(self) -> str:
-        return terminal.describe(self.summarize(quotes=1), Words())
+        return terminal.describe(self.summarize(quotes=1), Words(how_to_check=_HOW_TO_CHECK))
 
     @property
     def names(self) -> list[str]:
