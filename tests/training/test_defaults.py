@@ -15,7 +15,8 @@ from tf_nli.training.setup import Run
 @pytest.mark.parametrize(
     ("given", "kind", "rates"),
     [
-        ({}, "dense", (1e-3, 1e-3)),
+        ({}, "dense", (3e-3, 3e-3)),
+        ({}, "conv", (1e-3, 1e-3)),
         ({"fine_tune": 4}, "dense", (1e-4, 1e-3)),
         ({"encoder": "bilstm-max"}, "dense", (2e-3, 2e-3)),
         ({"encoder": "bilstm-max"}, "bilinear", (2e-3, 1e-4)),

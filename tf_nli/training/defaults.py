@@ -9,10 +9,10 @@ from typing import Any
 
 from tf_nli.training.settings import Settings, starts_untrained
 
-UNTRAINED_RATE, HEAD_RATE = 2e-3, 1e-3
-_LAYERED = {"standardize": True, "dropout": 0.1}
+UNTRAINED_RATE, HEAD_RATE, FROZEN_DENSE_RATE = 2e-3, 1e-3, 3e-3
 _FROZEN_OPTIONS: dict[str, dict[str, Any]] = {
-    **dict.fromkeys(("dense", "conv", "generalized-conv"), _LAYERED),
+    "dense": {"standardize": True, "units": (512,), "dropout": 0.3},
+    **{kind: {"standardize": True, "dropout": 0.1} for kind in ("conv", "generalized-conv")},
     **{kind: {"gamma": "scale"} for kind in ("svm", "nystroem", "nystroem-sgd")},
 }
 
@@ -27,8 +27,10 @@ def with_rates(settings: Settings, kind: str) -> Settings:
     if starts_untrained(settings):
         rate = UNTRAINED_RATE
         head_rate = head_rate if kind == "bilinear" else rate
+    elif settings.fine_tune:
+        rate = settings.rate
     else:
-        rate = settings.rate if settings.fine_tune else head_rate
+        rate = head_rate = FROZEN_DENSE_RATE if kind == "dense" else head_rate
     head_rate = settings.head_learning_rate or head_rate
     return replace(settings, learning_rate=rate, head_learning_rate=head_rate)
 
