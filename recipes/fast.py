@@ -5,7 +5,9 @@ claim, and the labels too. `recipes.reviews.finish --preset fast` makes a preset
 interrupted run resumes.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,15 +25,30 @@ STUDENT = replace(
     SETTINGS,
     encoder_options={"layers": "0,1,2"},
     fine_tune="all",
-    learning_rate=5e-4,
+    learning_rate=6e-4,
     head_learning_rate=2e-4,
     warmup=0.03,
 )
 
 
+def deepen(student: Mapping[str, Any], earlier: Mapping[str, Any]) -> None:
+    """Gives a student's weights those of one with a layer fewer, and has its last do little."""
+    for name, weight in earlier.items():
+        student[name].assign(weight)
+    *_, below, top = dict.fromkeys(name.split("/")[0] for name in student if "block" in name)
+    for part, neutral in (("gamma", 1.0), ("beta", 0.0)):
+        student[f"{top}/contract_norm/{part}"].assign(earlier[f"{below}/contract_norm/{part}"])
+        for name in (f"{below}/contract_norm/{part}", f"{top}/mix_norm/{part}"):
+            student[name].assign(np.full(student[name].shape, neutral, np.float32))
+    for name in student:
+        if name.startswith((f"{top}/mix/", f"{top}/contract/")):
+            student[name].assign(0.1 * student[name])
+
+
 def main() -> None:
     parser = recipe_parser(__doc__)
     parser.add_argument("--teacher", default="reviews")
+    parser.add_argument("--start", type=Path, help="an earlier student, of two layers")
     parser.add_argument("--steps", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=100)
     args = parser.parse_args()
@@ -40,6 +57,7 @@ def main() -> None:
     from recipes.reviews.objective import Feed, ReviewStep
     from tf_nli.backend import tf
     from tf_nli.layers.naming import named_weights
+    from tf_nli.models.storage import load_model
     from tf_nli.training.loop import Loop
     from tf_nli.training.setup import Run
 
@@ -72,6 +90,8 @@ def main() -> None:
         weight.assign(head[name])
     encoder = model.runner.encoder
     assert encoder.tokenizer
+    if args.start:
+        deepen(encoder.named_weights(), load_model(args.start)[0].encoder.named_weights())
     step = TaughtStep(encoder, model.head, settings, run.devices)
     feed = TaughtFeed(mix, encoder.tokenizer, anchor, args.steps, LOWERED)
     Loop(step, feed, settings, run.devices, checkpoint=checkpoint).run()

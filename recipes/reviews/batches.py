@@ -1,7 +1,7 @@
 """What one step learns from: groups in which a few dozen passages meet a few dozen claims."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, pairwise
+from itertools import chain, pairwise, product
 from random import Random
 from typing import Literal
 
@@ -15,7 +15,7 @@ from tf_nli.interfaces import Floats
 
 Ingredient = Literal["real", "judged", "surveys", "sets", "domains", "statements", "anchor"]
 REAL, STATEMENTS, SET_TEXTS, JUDGED_TEXTS, CODED_TEXTS, SENTENCES = 12, 12, 18, 9, 12, 12
-JUDGED_GROUPS, JOINED, GENERAL = 2, 2, 2
+JUDGED_GROUPS, JOINED, CONTRASTS, GENERAL = 2, 2, 8, 2
 PUBLIC_SHARE, DEBATE_SHARE = 0.4, 0.25
 SILENT_WEIGHT = 0.4  # Nearly all of a domain's pairs are silent. Calibration sets the bias anew.
 RUN_ON_SHARE = 0.25  # Of joined sentences: no mark shows where a clause ends.
@@ -27,6 +27,18 @@ def _joined(parts: Sequence[Sentence], rng: Random) -> Sentence:
     text = " ".join(text.rstrip(".!") for text in texts) if run_on else "\n".join(texts)
     opinions = frozenset().union(*(part.opinions for part in parts))
     return Sentence(text, opinions, frozenset().union(*(part.unknown for part in parts)))
+
+
+def _contrasts(sentences: Sequence[Sentence], rng: Random) -> list[tuple[Sentence, Sentence]]:
+    """Praise of one thing beside blame of another, in either order, the shortest first."""
+    signs = [{sign for _, sign in sentence.opinions} for sentence in sentences]
+    sides = ([s for s, own in zip(sentences, signs, strict=True) if own == {x}] for x in "+-")
+    pairs = [
+        (a, b) if rng.random() < 0.6 else (b, a)
+        for a, b in product(*sides)
+        if dict(a.opinions).keys().isdisjoint(dict(b.opinions))
+    ]
+    return sorted(pairs, key=lambda p: (len(p[0].text) + len(p[1].text)) * rng.uniform(1, 2))
 
 
 class Mixture:
@@ -63,8 +75,6 @@ class Mixture:
             rows += self._kept("statements", self._statements.rows(STATEMENTS, rng))
             rows += self._general(rng)
             rows += fragment_rows(sources.fragments, [row.hypothesis for row in rows], rng)
-        if step % 3 == 0:
-            return rows
         domain = rng.choice(sources.public if rng.random() < PUBLIC_SHARE else sources.written)
         return rows + self._kept("domains", self._domain(domain, rng))
 
@@ -76,14 +86,16 @@ class Mixture:
             return rng.choice(domain.claims[opinion] + domain.indirect.get(opinion, []))
 
         opinions = [opinion for opinion, claims in domain.claims.items() if claims]
-        sentences = rng.sample(domain.sentences, SENTENCES)
+        sentences = rng.sample(domain.sentences, SENTENCES - 4)
+        sentences += sorted(rng.sample(domain.sentences, 24), key=lambda s: len(s.text))[:6]
         # A claim is also a very plain review.
         stated = [
             Sentence(worded(opinion), frozenset([opinion]))
             for opinion in rng.choices([o for o in opinions if o[1] != "?"], k=SENTENCES // 2)
         ]
         short = [s for s in sentences if len(s.text) < 60] + stated
-        joined = [_joined(rng.sample(short, rng.randint(2, 4)), rng) for _ in range(SENTENCES // 3)]
+        joined = [_joined(rng.sample(short, rng.randint(2, 4)), rng) for _ in range(SENTENCES // 4)]
+        joined += [_joined(pair, rng) for pair in _contrasts(short, rng)[:CONTRASTS]]
         premises = sentences + stated + joined
         named = {a for s in premises for n, _ in s.opinions for a in domain.lineage(n)}
         asked = [o for o in opinions if o[0] in named or rng.random() < 0.2]

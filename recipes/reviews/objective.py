@@ -17,10 +17,10 @@ from tf_nli.passages.spelling import respelled
 from tf_nli.training.feed import Batches
 from tf_nli.training.step import Step
 
-ANCHOR_WEIGHT, ALONE_WEIGHT = 1.0, 0.25
+ANCHOR_WEIGHT, ALONE_WEIGHT = 1.0, 0.8
 HEAD_DECAY = 1e-3  # Without it the head keeps its random start, which is noise in a new domain.
 # The shares of passages that must do with their clauses' vectors alone, and with their own alone.
-CLAUSES_ONLY, WHOLE_ONLY = 0.3, 0.1
+CLAUSES_ONLY, WHOLE_ONLY = 0.3, 0.2
 
 
 class Batch(NamedTuple):
