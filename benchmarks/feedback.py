@@ -106,6 +106,7 @@ def main() -> None:
     parser.add_argument("--model", action="append")
     parser.add_argument("--checkout", type=Path, help="of another release, to set beside")
     parser.add_argument("--peers", action="store_true")
+    parser.add_argument("--zero-shot", action="store_true", help=f"add the peer {ZERO_SHOT}")
     parser.add_argument("--rows", choices=list(ROWS), default="report")
     args = parser.parse_args()
     readers: dict[str, Callable[[Task], Floats]] = {
@@ -119,7 +120,8 @@ def main() -> None:
         from benchmarks.cross_encoders import Peer
 
         readers["mDeBERTa"] = partial(Task.crossed, peer=Peer(CROSS_ENCODER))
-        readers["DeBERTa zero-shot"] = partial(Task.crossed, peer=Peer(ZERO_SHOT))
+        if args.zero_shot:
+            readers["DeBERTa zero-shot"] = partial(Task.crossed, peer=Peer(ZERO_SHOT))
     tasks = [enriched(t) if args.peers else t for t in feedback_tasks(args.data, args.rows)]
     columns = [[figures(t, np.nan_to_num(read(t))) for t in tasks] for read in readers.values()]
     rows: list[list[Any]]

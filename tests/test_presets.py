@@ -35,6 +35,22 @@ def test_reviews_agree_disagree_or_are_silent(reviews):
     assert np.isnan(answers.probabilities()[3]).all()
 
 
+@pytest.mark.parametrize(
+    ("review", "praise", "blame"),
+    [
+        (
+            "Divano comodo ma montatori maleducati",
+            "Il divano è comodo",
+            "I montatori sono sgarbati",
+        ),
+        ("Great screen but terrible battery", "The screen is good", "The battery is bad"),
+    ],
+)
+def test_each_clause_keeps_its_own_tone(review, praise, blame, reviews):
+    answers = reviews.index([review]).query([praise, blame])
+    assert [answers.labels(name)[0] for name in answers.names] == ["entailment"] * 2
+
+
 def test_the_sample_gets_the_same_labels_wrapped_and_in_capitals(reviews):
     with (EXAMPLES / "recensioni.csv").open(encoding="utf-8") as file:
         texts = [row["recensione"] for row in csv.DictReader(file)]

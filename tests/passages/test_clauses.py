@@ -16,8 +16,12 @@ CLAUSES = [
     "camera spaziosa|e colazione abbondante",
     "Costa 12,50 euro al chilo",
     "bello...|ma caro davvero",
-    "il pacco è arrivato dopo tre settimane nessuno mi ha|avvisato ho chiamato due volte il "
-    "corriere non risponde mai",
+    "Divano comodo|Il tessuto si macchia|La consegna puntuale",
+    "Ho letto Il Gattopardo",
+    "il pacco è arrivato dopo tre settimane|il corriere non risponde mai al telefono nessuno mi ha "
+    "avvisato del ritardo",
+    "pacco arrivato dopo tre settimane nessuno mi ha avvisato|ho chiamato due volte corriere che "
+    "non risponde mai",
 ]
 
 

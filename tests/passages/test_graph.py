@@ -44,7 +44,8 @@ def test_spelling_clauses_and_non_answers_agree_with_python():
     batch = [
         text.replace("|", " ") for text in [*SENTENCES, *CLAUSES, *WRAPPED, "N/A", "Non so", ""]
     ]
-    batch += [text.upper() for text in batch] + [unit * 150 for unit in HOSTILE]
+    batch += [text.upper() for text in batch] + [f"{text} PESSIMO" for text in batch]
+    batch += [unit * 150 for unit in HOSTILE]
     read, spelled = read_in_graph(tf.constant(batch), True), list(map(respelled, batch))
     assert [text.decode() for text in read.texts.numpy()] == list(map(with_clause_breaks, spelled))
     assert read.silent.numpy().tolist() == list(map(is_non_answer, spelled))

@@ -19,12 +19,15 @@ _CONTRAST = any_case(
 )
 _ADDITION = any_case("e ed and et und y poi inoltre")
 _MARK = r"[,;:] |[^0-9 ][,;]| [-–—/|+] |\.\. ?|… ?"
+_SUBJECT = any_case("il lo la le gli the we our my der die das les el los")
+LOST_STOP = "|(?:Il|Lo|La|Le|Gli|The) [a-z]{3}"  # The one part that depends on case.
 # Successive matches tile a respelled passage, under the rules in `patterns`. A break goes before
-# group 3 or 4, which look ahead to see that enough follows, or after the space of group 6, where a
-# text runs on with no mark at all.
+# group 3 or 4, which look ahead to see that enough follows. Where a text runs on with no mark at
+# all, it goes after the space of group 6, which is before a likely subject, or else of group 8.
 CLAUSE = (
-    f"(.{{6,80}}?)(?:({_MARK})([^ ,;.].{{3}})|( (?:{_CONTRAST} .{{4}}|{_ADDITION} [^,;]{{17}})))"
-    "|(.{1,90}$)|(.{30,56} )|(.{1,80})"
+    f"(.{{6,80}}?)(?:({_MARK})([^ ,;.].{{3}})"
+    f"|( (?:{_CONTRAST} .{{4}}|{_ADDITION} [^,;]{{17}}{LOST_STOP})))"
+    f"|(.{{1,90}}$)|(.{{18,64}}? )({_SUBJECT} )|(.{{30,56}} )|(.{{1,80}})"
 )
 _CLAUSE = re.compile(CLAUSE)
 
@@ -33,7 +36,7 @@ def clause_spans(passage: str) -> list[tuple[int, int]]:
     """The (start, end) of each clause of a respelled passage, without spaces at its ends."""
     spans, start = [], 0
     for match in _CLAUSE.finditer(passage):
-        cut = max(match.start(3), match.start(4), match.end(6))
+        cut = max(match.start(3), match.start(4), match.end(6), match.end(8))
         if cut > 0:
             spans.append((start, cut - (passage[cut - 1] == " ")))
             start = cut + (passage[cut] == " ")

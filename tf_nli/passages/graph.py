@@ -42,10 +42,12 @@ def read_in_graph(passages: tf.Tensor, with_clauses: bool) -> Read:
     short = tf.strings.length(spaced, "UTF8_CHAR") <= non_answers.LONGEST
     lowered = tf.strings.lower(tf.where(short, spaced, ""), "utf-8")
     silent = short & tf.strings.regex_full_match(lowered, non_answers.NON_ANSWER)
-    divided = _with_clause_breaks(spaced) if with_clauses else spaced
-
     shouted = tf.strings.regex_full_match(spaced, f".*{spelling.SHOUTED}.*")
     plain = tf.strings.regex_full_match(spaced, f".*{spelling.PLAIN}.*")
+    divided = spaced
+    if with_clauses:  # Before any lowering, since the evidence keeps its case.
+        patterns = clauses.CLAUSE.replace(clauses.LOST_STOP, ""), clauses.CLAUSE
+        divided = tf.where(shouted | ~plain, *(_with_clause_breaks(spaced, p) for p in patterns))
     rest = tf.strings.lower(tf.strings.regex_replace(divided, "^.", "", False), "utf-8")
     texts = tf.where(
         shouted | ~plain, tf.strings.substr(divided, 0, 1, "UTF8_CHAR") + rest, divided
@@ -58,9 +60,9 @@ def read_in_graph(passages: tf.Tensor, with_clauses: bool) -> Read:
     return Read(texts, written.row_lengths(), silent, written.values)
 
 
-def _with_clause_breaks(passages: tf.Tensor) -> tf.Tensor:
+def _with_clause_breaks(passages: tf.Tensor, pattern: str) -> tf.Tensor:
     # Every match gets a tab. One at the very start of its match is no break.
-    marked = tf.strings.regex_replace(passages, clauses.CLAUSE, "\v\\1\\2\\6\t\\3\\4\\5\\7")
+    marked = tf.strings.regex_replace(passages, pattern, "\v\\1\\2\\6\\8\t\\3\\4\\5\\7\\9")
     return tf.strings.regex_replace(tf.strings.regex_replace(marked, "\v\t?", ""), " ?\t ?", "\n")
 
 
