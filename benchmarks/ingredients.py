@@ -42,7 +42,7 @@ LEFT_OUT = {
     ),
     "without the anchor": ("anchor",),
 }
-STEPS = 80
+STEPS = 60
 
 
 def precisions(folder: Path, data: Path, **changes: Any) -> list[str]:

@@ -9,13 +9,14 @@ from benchmarks.thesis import COLUMNS, Data, cells
 from tf_nli.datasets import load_absita
 from tf_nli.evaluation import evaluate_thesis_tasks
 from tf_nli.questions.files import read_queries
+from tf_nli.questions.queries import as_statements
 
 THESIS = {"topic": 67, "aspect": 86, "general": 76}
 
 
 def tasks(data: Path) -> None:
     absita = load_absita(data / "absita/absita_2018_training.csv")
-    asked = read_queries(data.parent / "queries/absita_thesis.yaml")
+    asked = as_statements(read_queries(data.parent / "queries/absita_thesis.yaml"))
     found = evaluate_thesis_tasks(tf_nli.load(), absita, asked, "report").tasks
     rows = [
         [

@@ -118,7 +118,7 @@ class Feed(Batches):
 
 
 class ReviewStep(Step):
-    figures = ("loss", "labels", "anchor", "clauses")
+    figures: tuple[str, ...] = ("loss", "labels", "anchor", "clauses")
     anchor_weight = ANCHOR_WEIGHT
 
     def _measure(self, batch: Batch) -> list[Tensor]:

@@ -29,3 +29,8 @@ def test_what_could_be_read_in_two_ways_stays_text(cells):
 
 def test_a_version_stays_text():
     assert typed(["3.10", "3.1"], "app version") == ["3.10", "3.1"]
+
+
+def test_columns_may_share_a_name_or_have_a_number_for_one():
+    frame = pd.DataFrame([["4", "x", "4,5"]], columns=["a", "a", 7], dtype=TEXT)
+    assert with_types(frame, (), None).iloc[0].tolist() == [4, "x", 4.5]

@@ -52,7 +52,7 @@ def distill(
     settings = run.settings
     # Scores of pairs stay float32: their labels identify a checkpoint, and rounding may flip one.
     precision = None if lesson.pairs else settings.precision
-    targets, teachers_head, reading = _teach(lesson, run, precision)
+    targets, teachers_head, reading = _teach(lesson, run, precision, index)
     # The labels serve only to tell this run from another.
     labels = np.pad(targets.probabilities.argmax(1), (0, len(lesson.parallel)))
     premises, hypotheses = zip(*lesson.pairs, *lesson.parallel, strict=True)
@@ -78,10 +78,10 @@ def distill(
 
 
 def _teach(
-    lesson: Lesson, run: Run, precision: str | None
+    lesson: Lesson, run: Run, precision: str | None, index: Path | None
 ) -> tuple[Targets, Head | None, Reading | None]:
     """The targets, and the head and reading for their vectors. The encoders are let go."""
-    dimension, index = run.runner.dimension, run.index
+    dimension = run.runner.dimension
 
     @cache
     def ours(name: str) -> Runtime:

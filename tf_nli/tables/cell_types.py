@@ -21,14 +21,14 @@ _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 
 def with_types(frame: pd.DataFrame, texts: Collection[str], order: str | None) -> pd.DataFrame:
     """Whatever could be read in two ways stays text, as do the columns `texts`."""
-    frame = frame.copy(deep=False)
-    for name in frame:
-        if name not in texts and isinstance(frame[name].dtype, pd.StringDtype):
-            cells = [cell for cell in frame[name].dropna().unique() if cell.strip()]
+    result = frame.copy(deep=False)
+    for place, (label, column) in enumerate(frame.items()):
+        if (name := str(label)) not in texts and isinstance(column.dtype, pd.StringDtype):
+            cells = [cell for cell in column.dropna().unique() if cell.strip()]
             if typed := _dates(cells, name, order) or _numbers(cells, name):
-                values = [typed.get(cell, cell) for cell in frame[name].tolist()]
-                frame[name] = pd.Series(values, frame.index, dtype=object)
-    return frame
+                values = [typed.get(cell, cell) for cell in column.tolist()]
+                result.isetitem(place, pd.Series(values, frame.index, dtype=object))
+    return result
 
 
 def _dates(cells: list[str], name: str, order: str | None) -> dict[str, Any]:
