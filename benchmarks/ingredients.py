@@ -1,6 +1,6 @@
 """What each part of `reviews` is worth: python -m benchmarks.ingredients DATA [--training WORK]
 
-Turns off one part of the model's reading at a time. With --training it trains briefly from the
+Turns off one part of the model's reading at a time. With --training it trains from the
 pretrained encoder instead, once with everything and once without each kind of data.
 """
 
@@ -18,7 +18,7 @@ import numpy as np
 import tf_nli
 from benchmarks.feedback import figures
 from benchmarks.feedback_suite import feedback_tasks
-from benchmarks.publishing import publish, publish_rows
+from benchmarks.publishing import publish
 from benchmarks.review_sets import absita_tasks
 from tf_nli.models.manifest import read_manifest
 from tf_nli.presets import model_folder
@@ -42,7 +42,7 @@ LEFT_OUT = {
     ),
     "without the anchor": ("anchor",),
 }
-STEPS = 60
+STEPS = 300  # With far fewer, no run yet beats the pretrained encoder.
 
 
 def precisions(folder: Path, data: Path, **changes: Any) -> list[str]:
@@ -75,7 +75,7 @@ def main() -> None:
             recipe = [sys.executable, "-m", "recipes.reviews", args.data, folder, *flags]
             subprocess.run(recipe, check=True)
         found = precisions(folder, args.data, clauses=True, length=0.5)
-        publish_rows("training data", HEADER, [[name, *found]])
+        publish("training data", HEADER, [[name, *found]], write=False)
 
 
 if __name__ == "__main__":

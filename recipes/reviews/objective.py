@@ -77,8 +77,9 @@ class Feed(Batches):
         draws = np.array([rng.random() if count > 1 else 0.5 for count in counts])[left[rows]]
         used = np.where(np.isin(vectors, own), draws > CLAUSES_ONLY, draws < 1 - WHOLE_ONLY)
         known = [np.flatnonzero([t in self._teacher for t in side]) for side in (premises, claims)]
+        width = len(next(iter(self._teacher.values())))
         u, v = (
-            np.stack([self._teacher[text] for text in side[chosen]])
+            np.reshape([self._teacher[text] for text in side[chosen]], (-1, width))
             for side, chosen in zip((premises, claims), known, strict=True)
         )
         first = dict(zip(premises, own, strict=True))
@@ -117,6 +118,11 @@ class Feed(Batches):
         )
 
 
+def _mean(values: Tensor) -> Tensor:
+    """Zero for none, as when a kind of data is left out."""
+    return tf.reduce_sum(values) / tf.cast(tf.maximum(tf.size(values), 1), values.dtype)
+
+
 class ReviewStep(Step):
     figures: tuple[str, ...] = ("loss", "labels", "anchor", "clauses")
     anchor_weight = ANCHOR_WEIGHT
@@ -145,11 +151,10 @@ class ReviewStep(Step):
         )
         u, v = tf.math.l2_normalize(u, 1), tf.math.l2_normalize(v, 1)
         within, alone = tf.unstack(tf.gather(u, batch.alone), num=2, axis=1)
-        distances = 1 - tf.reduce_sum(within * tf.stop_gradient(alone), 1)
-        clauses = tf.reduce_sum(distances) / tf.cast(tf.maximum(tf.size(distances), 1), tf.float32)
+        clauses = _mean(1 - tf.reduce_sum(within * tf.stop_gradient(alone), 1))
         u, v = tf.gather(u, batch.anchored_vectors), tf.gather(v, batch.anchored_claims)
         cosines = tf.matmul(u, v, transpose_b=True)
-        anchor = tf.reduce_mean(tf.square(cosines - batch.cosines))
+        anchor = _mean(tf.square(cosines - batch.cosines))
         kernel = self._head.get_layer("dense_0").kernel[:-1]  # All but the cosine's weights.
         penalty = HEAD_DECAY * tf.reduce_sum(tf.square(kernel))
         total = labels + self.anchor_weight * anchor + ALONE_WEIGHT * clauses + penalty
