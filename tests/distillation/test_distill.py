@@ -62,7 +62,7 @@ def test_a_student_learns_a_file_s_scores(tiny_checkpoint):
 
 
 def test_a_frozen_student_learns_from_one_of_our_models(tiny_model, tiny_checkpoint):
-    student = f"--encoder {tiny_checkpoint} --head-option units=32 --seed 3"
+    student = f"--encoder {tiny_checkpoint} --head-option units=32 --defaults thesis --seed 3"
     assert distill(f"texts.csv --teacher {tiny_model} {student} {QUICK}") == 0
     assert np.abs(predictions("student") - predictions(tiny_model)).mean() < 0.01
     assert not Path("student/encoder.npz").exists()

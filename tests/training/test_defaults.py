@@ -19,7 +19,7 @@ from tf_nli.training.setup import Run
         ({}, "conv", (1e-3, 1e-3)),
         ({"fine_tune": 4}, "dense", (1e-4, 1e-3)),
         ({"encoder": "bilstm-max"}, "dense", (2e-3, 2e-3)),
-        ({"encoder": "bilstm-max"}, "bilinear", (2e-3, 1e-4)),
+        ({}, "bilinear", (1e-4, 1e-4)),
         ({"model": "reviews", "fine_tune": 4}, "dense", (1e-4, 1e-4)),
         ({"encoder": "bilstm-max", "defaults": "thesis"}, "dense", (1e-4, 1e-4)),
         ({"fine_tune": 4, "learning_rate": 3e-5}, "dense", (3e-5, 3e-5)),

@@ -98,6 +98,7 @@ def run(args: argparse.Namespace) -> None:
         "by": group_rows(reviews.table, args.by, args.date_order),
         "rating": args.rating and read_ratings(reviews.table, args.rating),
         "file_rows": reviews.total,
+        "date_order": args.date_order,
     }
     for path in args.output:
         outputs.check_size(path, len(reviews.table.frame))

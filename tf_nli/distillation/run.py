@@ -69,7 +69,7 @@ def distill(
             model = Runtime(run.runner, teachers_head.copy(), reading)
         model.head.trainable = False
     else:
-        model = run.with_head(kind, rows.take(slice(len(lesson.pairs))))
+        model = run.with_head(kind, rows.take(slice(len(lesson.pairs))), imitates=True)
     loss = Imitation(lesson.temperature, lesson.parallel_weight / _mean_square(targets.vectors))
     done = fit.fit_by_gradient(
         model, rows, validation, settings, run.devices, checkpoint, index, targets, loss
@@ -78,7 +78,7 @@ def distill(
 
 
 def _teach(
-    lesson: Lesson, run: Run, precision: str | None, index: Path | None
+    lesson: Lesson, run: Run, precision: str | None, index: Path | None = None
 ) -> tuple[Targets, Head | None, Reading | None]:
     """The targets, and the head and reading for their vectors. The encoders are let go."""
     dimension = run.runner.dimension

@@ -22,11 +22,10 @@ def with_rates(settings: Settings, kind: str) -> Settings:
     saved_head = settings.model and not (settings.head or settings.head_options)
     if settings.learning_rate or settings.defaults == "thesis" or saved_head:
         return settings
-    # Each of its entries adds to one score, so a step moves that score very far.
+    # Each of its entries adds to one score, so on pretrained vectors a step moves that very far.
     head_rate = settings.rate if kind == "bilinear" else HEAD_RATE
     if starts_untrained(settings):
-        rate = UNTRAINED_RATE
-        head_rate = head_rate if kind == "bilinear" else rate
+        rate = head_rate = UNTRAINED_RATE
     elif settings.fine_tune:
         rate = settings.rate
     else:
@@ -35,8 +34,12 @@ def with_rates(settings: Settings, kind: str) -> Settings:
     return replace(settings, learning_rate=rate, head_learning_rate=head_rate)
 
 
-def head_options(settings: Settings, kind: str) -> dict[str, Any]:
-    """For a new head. An encoder that trains would leave a head's standardisation behind."""
+def head_options(settings: Settings, kind: str, imitates: bool = False) -> dict[str, Any]:
+    """For a new head. An encoder that trains would leave a head's standardisation behind.
+
+    One that `imitates` a teacher has no noisy labels to guard against, and so no dropout.
+    """
     fixed_vectors = not settings.fine_tune or kind.startswith(("svm", "nystroem"))
     chosen = _FROZEN_OPTIONS.get(kind, {}) if settings.defaults == "auto" and fixed_vectors else {}
+    chosen = {name: value for name, value in chosen.items() if name != "dropout" or not imitates}
     return chosen | settings.head_options

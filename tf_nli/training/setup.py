@@ -78,12 +78,14 @@ class Run:
         keras.utils.set_random_seed(self.settings.seed)
         return Checkpoint(self.folder / CHECKPOINT, fixed | facts, self.presets)
 
-    def with_head(self, kind: str, pairs: Pairs | None) -> Runtime:
+    def with_head(self, kind: str, pairs: Pairs | None, imitates: bool = False) -> Runtime:
         """The encoder under the saved head, or else under a new one that has seen the pairs."""
         head = self.saved_head
         if head is None:
             with self.devices.strategy.scope():
-                head = Head(kind, self.runner.dimension, head_options(self.settings, kind))
+                head = Head(
+                    kind, self.runner.dimension, head_options(self.settings, kind, imitates)
+                )
             if pairs is not None:
                 fit.adapt(self.runner, head, pairs, self.settings.seed, self.index)
         return Runtime(self.runner, head)
