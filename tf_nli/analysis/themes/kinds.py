@@ -75,9 +75,12 @@ class KindClassifier:
     @cached_property
     def _fitted(self) -> Any:
         from sklearn.linear_model import LogisticRegression
+        from threadpoolctl import threadpool_limits
 
         kinds = [bank.KINDS.index(kind) for kind in self._known.values()]
-        return LogisticRegression(C=10, max_iter=300).fit(self._features(list(self._known)), kinds)
+        features = self._features(list(self._known))
+        with threadpool_limits(1):  # On so small a problem, threads only wait for each other.
+            return LogisticRegression(C=10, max_iter=300).fit(features, kinds)
 
     def _features(self, statements: Sequence[str]) -> Floats:
         return self._with_verdicts(indexed_vectors(self._scorer, statements))
