@@ -6,6 +6,7 @@ import numpy as np
 
 from tf_nli.analysis.themes.language import language_of
 from tf_nli.analysis.themes.sample import Mask, Sample
+from tf_nli.passages.clauses import with_clause_breaks
 from tf_nli.passages.framing import unframed
 from tf_nli.questions.queries import tidy
 
@@ -49,15 +50,18 @@ _NOT_ALONE = {
 
 
 def as_statement(clause: str, language: str) -> str | None:
-    """The clause as a theme would put it, if it is short and stands on its own.
+    """The clause as a theme would put it, if it is short, says one thing and stands on its own.
 
     >>> as_statement("ma la batteria dura poco!", "it"), as_statement("che non si apre mai", "it")
     ('La batteria dura poco', None)
+    >>> as_statement("The soup was hot and the bread was very fresh", "en")
     """
     text = _OPENER.sub("", tidy(unframed(clause)[0]))
     if not FEWEST_WORDS <= len(text.split()) <= MOST_WORDS or not _PLAIN.fullmatch(text):
         return None
     if not _SUBJECT[language].match(text.lower()) or _NOT_ALONE[language].search(text.lower()):
+        return None
+    if "\n" in with_clause_breaks(text):  # The model takes either half for the whole.
         return None
     return text[0].upper() + text[1:]
 
