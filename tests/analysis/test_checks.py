@@ -27,7 +27,7 @@ def test_an_unchecked_share_is_the_count_and_says_so(corpus):
     row = figures(answers)
     assert (row.share, row.checked) == (row.entailment_share, 0)
     assert np.isnan([row.share_low, row.share_high]).all()
-    assert "(unchecked)" in repr(answers) and "--ask" in repr(answers)
+    assert "(unchecked)" in repr(answers) and "worth_asking" in repr(answers)
 
 
 def test_checks_correct_the_share(corpus, frame, sheet):
