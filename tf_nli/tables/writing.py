@@ -95,8 +95,9 @@ def _write_csv(
     terminal: bool = False,
 ) -> None:
     cut = 0
+    breaking = f'[{separator}"\r\n]'
     # In a lone column, any separator could be taken for the file's own.
-    special = "^" if frame.shape[1] == 1 and not terminal else f'[{separator}"\r\n]'
+    special = "^" if frame.shape[1] == 1 and not terminal else breaking
 
     def texts(column: pd.Series, special: str) -> pa.Array:
         nonlocal cut
@@ -113,7 +114,7 @@ def _write_csv(
         return pc.if_else(pc.match_substring_regex(found, special), quoted, found)
 
     end, names = "\r\n" if excel else "\n", pd.Series(list(frame.columns), dtype=object)
-    header = texts(names, f'[{separator}"\r\n]').to_pylist()
+    header = texts(names, breaking).to_pylist()
     write("\ufeff" * excel + separator.join(header) + end)
     for start in range(0, len(frame) if frame.shape[1] else 0, CHUNK_ROWS):
         columns = [texts(c, special) for _, c in frame.iloc[start : start + CHUNK_ROWS].items()]

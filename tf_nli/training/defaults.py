@@ -7,6 +7,7 @@ and a head over frozen vectors needs its features on one scale.
 from dataclasses import replace
 from typing import Any
 
+from tf_nli.heads import head_kind
 from tf_nli.training.settings import Settings, starts_untrained
 
 UNTRAINED_RATE, HEAD_RATE, FROZEN_DENSE_RATE = 2e-3, 1e-3, 3e-3
@@ -39,7 +40,7 @@ def head_options(settings: Settings, kind: str, imitates: bool = False) -> dict[
 
     One that `imitates` a teacher has no noisy labels to guard against, and so no dropout.
     """
-    fixed_vectors = not settings.fine_tune or kind.startswith(("svm", "nystroem"))
+    fixed_vectors = not settings.fine_tune or head_kind(kind).fit == "svm"
     chosen = _FROZEN_OPTIONS.get(kind, {}) if settings.defaults == "auto" and fixed_vectors else {}
     chosen = {name: value for name, value in chosen.items() if name != "dropout" or not imitates}
     return chosen | settings.head_options
