@@ -259,6 +259,35 @@ def test_themes_come_from_a_sample_while_it_reads(visitor, model, monkeypatch):
     expect(her["#progress"]).to_be_hidden()
 
 
+def test_a_late_reply_that_says_stopped_does_not_end_the_reading(visitor, model, monkeypatch):
+    her, reviews, held = visitor(), hotel_reviews(240), []
+    reviews["recensione"] += [f" Letto {i} in attesa" for i in range(240)]
+
+    def hold_the_first_look(route):
+        if held or "run" in route.request.post_data_json:
+            return route.continue_()
+        return held.append(route)
+
+    model.gate.clear()
+    try:
+        monkeypatch.setattr(indexing, "FIRST_ROWS", 30)
+        monkeypatch.setattr(indexing, "GROWTH", 8)
+        her.upload(reviews)
+        her.sees("#progress", "from 30 rows in 240")
+        her.page.route("**/api/progress", hold_the_first_look)
+        while not held:
+            her.page.wait_for_timeout(50)
+        her.press("Stop")
+        her.sees("#progress", "Stopped")
+        stopped = held[0].fetch()
+        her.press("Go on reading")
+        her.sees("#pause", "Stop")
+        held[0].fulfill(response=stopped)
+    finally:
+        model.gate.set()
+    her.sees("#base", "Reviews: 240")
+
+
 def test_a_phone_shows_the_answer_and_a_text_stays_text(visitor):
     her, reviews = visitor(**PHONE), hotel_reviews(12).rename(columns={"hotel": "<b>hotel</b>"})
     reviews["recensione"] = HOSTILE + " " + reviews["recensione"]

@@ -111,16 +111,19 @@ export async function ask(name, body) {
 export async function run(on) {
   file.progress = await ask("progress", { run: on });
   changed();
-  watch();
+  watch(true);
 }
 
-/** Follows the reading until it ends. `force` looks once even if it was thought to have ended. */
+/** Follows the reading until it ends. `force` looks again, whatever a reply on its way may say. */
 export async function watch(force = false) {
   const watched = file;
-  if (!watched?.progress || watched.watching) return;
+  if (!watched?.progress) return;
+  watched.unsure ||= force;
+  if (watched.watching) return;
   watched.watching = true;
   try {
-    for (; file === watched && (force || watched.progress.running); force = false) {
+    while (file === watched && (watched.unsure || watched.progress.running)) {
+      watched.unsure = false;
       const [now, before] = [await ask("progress"), watched.progress];
       // A restarted server is catching up.
       if (now.running && now.rows < before.rows) now.rows = before.rows;
