@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tf_nli.encoders.parallel import cores, on_every_core
+from tf_nli.parallel import cores, on_every_core
 
 # (rows, width) of a chain of square products. The best shape depends on the caches.
 SHAPES = ((256, 512), (256, 1024), (1024, 1024), (512, 2048))

@@ -10,7 +10,7 @@ import numpy as np
 import tf_nli
 from tf_nli.encoders import SHORT_NAMES
 from tf_nli.encoders.download import fetch
-from tf_nli.encoders.parallel import cores
+from tf_nli.parallel import cores
 from tf_nli.passages.clauses import with_clause_breaks
 
 Reader = Callable[[list[str]], Any]

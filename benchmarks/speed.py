@@ -20,8 +20,8 @@ from benchmarks.matmul_limit import int8_limit
 from benchmarks.peers import ONNX, ONNX_INT8, OURS, TORCH, ZERO_SHOT
 from benchmarks.publishing import publish
 from tf_nli.encoders import find_source
-from tf_nli.encoders.parallel import cores
 from tf_nli.encoders.pretrained import Pretrained
+from tf_nli.parallel import cores
 
 ZERO_SHOT_SHARE = 32  # It reads one text in this many.
 _reader: peers.Reader

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from tf_nli.backend import tf
 from tf_nli.encoders.base import TextEncoder
-from tf_nli.encoders.parallel import on_every_core
 from tf_nli.encoders.source import fingerprint
 from tf_nli.encoders.tokenizers import pad
 from tf_nli.interfaces import Floats
+from tf_nli.parallel import on_every_core
 
 # A CPU is fastest when a batch's activations stay in its cache; a GPU wants to be filled.
 CPU_TOKENS, GPU_TOKENS = 768, 16_384

@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tf_nli.encoders.parallel import cores
 from tf_nli.formulas.pooling import Tensor
+from tf_nli.parallel import cores
 
 PADDING = -1
 Ids = NDArray[np.int32]

@@ -3,6 +3,7 @@
 import json
 import os
 import weakref
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ import numpy as np
 
 from tf_nli.encoders.tokenizers import Ids
 from tf_nli.interfaces import Floats
+
+RECENT_ROWS = 16_384  # Each read lets another thread take the GIL, which costs more than reading.
 
 
 class WordTable:
@@ -25,15 +28,15 @@ class WordTable:
         weakref.finalize(self, self._file.close)
         size = int.from_bytes(self._file.read(8), "little")
         self._start = 8 + size + json.loads(self._file.read(size))[name]["data_offsets"][0]
+        self._recent = lru_cache(RECENT_ROWS)(self._read)
 
     def __call__(self, ids: Ids) -> Floats:
         """The vector of each id, in an array of any shape."""
-        distinct, places = np.unique(ids, return_inverse=True)
-        if distinct[-1] >= self._count:
-            raise IndexError(f"the token {distinct[-1]} is not among the table's {self._count}")
-        content = b"".join(map(self._read, distinct.tolist()))
-        rows = np.frombuffer(content, self._row.dtype).reshape(len(distinct), self._row.size)
-        return rows.astype(np.float32, copy=False)[places.reshape(ids.shape)]
+        if (last := ids.max()) >= self._count:
+            raise IndexError(f"the token {last} is not among the table's {self._count}")
+        content = b"".join(map(self._recent, ids.ravel().tolist()))
+        rows = np.frombuffer(content, self._row.dtype).reshape(*ids.shape, self._row.size)
+        return rows.astype(np.float32, copy=False)
 
     def _read(self, row: int) -> bytes:
         if not hasattr(os, "pread"):  # Windows.

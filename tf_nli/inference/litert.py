@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tf_nli.encoders.checkpoint import Architecture
-from tf_nli.encoders.parallel import on_every_core
 from tf_nli.encoders.tokenizers import Ids, Spans
 from tf_nli.formulas import numpy_ops
 from tf_nli.formulas.pooling import pool
 from tf_nli.interfaces import Floats
 from tf_nli.native_logs import native_logs_held
+from tf_nli.parallel import on_every_core
 
-TOKENS_AT_ONCE = 256  # Enough to repay reading the weights, and few enough to stay in the cache.
+TOKENS_AT_ONCE = 384  # Enough to repay reading the weights, and few enough to stay in the cache.
 Batch = NDArray[np.intp]
 
 
@@ -62,15 +62,16 @@ class LiteRtEncoder:
     def embed_spans(self, rows: Sequence[Ids], spans: Spans) -> Floats:
         """The mean state in each span, from what `Tokenizer.join_clauses` gives."""
         vectors = np.empty((len(spans), self._shape.width), np.float32)
-        bounds = np.searchsorted(spans[:, 0], np.arange(len(rows) + 1))
+        bounds = np.searchsorted(spans[:, 0], np.arange(len(rows) + 1)).tolist()
+        tokens = spans[:, 1:].tolist()
 
         def keep(batch: Batch, states: Floats) -> None:
-            vectors[bounds[batch]] = _pooled("mean", states)
-            for text, own in zip(batch, states, strict=True):
-                for clause in range(bounds[text] + 1, bounds[text + 1]):
-                    vectors[clause] = own[spans[clause, 1] : spans[clause, 2]].mean(0)
+            for text, own in zip(batch.tolist(), states, strict=True):
+                for span in range(bounds[text], bounds[text + 1]):
+                    own[slice(*tokens[span])].sum(0, out=vectors[span])
 
         self._run(rows, keep)
+        vectors /= np.diff(spans[:, 1:]).astype(np.float32)
         return numpy_ops.normalize(vectors) if self._shape.normalize else vectors
 
     def _run(self, rows: Sequence[Ids], keep: Callable[[Batch, Floats], None]) -> None:

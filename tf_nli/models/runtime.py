@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tf_nli.backend import tf
-from tf_nli.encoders.parallel import on_every_core
 from tf_nli.encoders.runner import Runner
 from tf_nli.errors import UserError
 from tf_nli.heads import Head
 from tf_nli.interfaces import Floats
 from tf_nli.layers.base import Tensor
 from tf_nli.models.reading import Reading
+from tf_nli.parallel import on_every_core
 
 PAIRS_AT_ONCE = 512  # The convolution head has 100,000 activations a pair.
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +12,7 @@ from tf_nli.classes import NEUTRAL
 from tf_nli.errors import UserError
 from tf_nli.index.sources import VectorSource
 from tf_nli.interfaces import Floats, VectorModel
+from tf_nli.parallel import on_every_core, one_thread_a_product
 from tf_nli.passages.spelling import respelled
 from tf_nli.scoring import numpy_ops
 from tf_nli.scoring.decision import CERTAIN
@@ -19,6 +21,7 @@ from tf_nli.scoring.overlap import WordCounts, with_overlap
 log = logging.getLogger(__name__)
 
 CHUNK = 1024  # Vectors compared at once: few enough to stay in the cache.
+CHUNKS_A_TASK = 16
 RECENT_BYTES = 64_000_000  # Of scores kept, so that sharpening a query need not score it again.
 
 
@@ -56,12 +59,19 @@ class Scorer:
 
     def _score(self, wording: str) -> Floats:
         scores = np.empty((len(self.vectors) + 1, 3), np.float32)
+        starts = range(0, len(self.vectors), CHUNK)
+
+        def compare(some: range) -> None:
+            for start in some:
+                rows = slice(start, min(start + CHUNK, len(self.vectors)))
+                scores[rows] = self.model.compare(self.vectors[rows], hypothesis)
+
         with ThreadPoolExecutor(1) as aside:
             lexical = aside.submit(lambda: self._words and self._words.cosines(wording))
             hypothesis = self.hypothesis(wording)
-            for start in range(0, len(self.vectors), CHUNK):
-                rows = slice(start, min(start + CHUNK, len(self.vectors)))
-                scores[rows] = self.model.compare(self.vectors[rows], hypothesis)
+            tasks = [starts[i : i + CHUNKS_A_TASK] for i in range(0, len(starts), CHUNKS_A_TASK)]
+            with one_thread_a_product() if tasks[1:] else nullcontext():
+                on_every_core(compare, tasks)
         if (cosines := lexical.result()) is not None:
             scores[:-1] = with_overlap(numpy_ops, scores[:-1], cosines, self.model.reading.overlap)
         scores[-1] = CERTAIN[NEUTRAL]

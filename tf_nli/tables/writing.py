@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from tf_nli.parallel import on_every_core
 from tf_nli.tables import cells
 from tf_nli.tables.names import distinct
 from tf_nli.tables.output import (
@@ -94,13 +95,12 @@ def _write_csv(
     raw: bool,
     terminal: bool = False,
 ) -> None:
-    cut = 0
+    cuts: list[int] = []
     breaking = f'[{separator}"\r\n]'
     # In a lone column, any separator could be taken for the file's own.
     special = "^" if frame.shape[1] == 1 and not terminal else breaking
 
     def texts(column: pd.Series, special: str) -> pa.Array:
-        nonlocal cut
         found = _texts(column, decimal_comma=separator == ";")
         if column.dtype != np.float32:
             if terminal:
@@ -109,17 +109,23 @@ def _write_csv(
                 found = cells.guard_formulas(found)
             if excel:  # It would spill the rest of a long cell into a new row.
                 whole, found = found, pa.array(map(cells.cut_for_excel, found.to_pylist()))
-                cut += pc.not_equal(whole, found).true_count
+                cuts.append(pc.not_equal(whole, found).true_count)
         quoted = pc.binary_join_element_wise('"', pc.replace_substring(found, '"', '""'), '"', "")
         return pc.if_else(pc.match_substring_regex(found, special), quoted, found)
 
     end, names = "\r\n" if excel else "\n", pd.Series(list(frame.columns), dtype=object)
     header = texts(names, breaking).to_pylist()
     write("\ufeff" * excel + separator.join(header) + end)
-    for start in range(0, len(frame) if frame.shape[1] else 0, CHUNK_ROWS):
-        columns = [texts(c, special) for _, c in frame.iloc[start : start + CHUNK_ROWS].items()]
-        write(end.join(pc.binary_join_element_wise(*columns, separator).to_pylist()) + end)
-    report_cut(cut)
+
+    def lines(rows: pd.DataFrame) -> str:
+        columns = [texts(column, special) for _, column in rows.items()]
+        return end.join(pc.binary_join_element_wise(*columns, separator).to_pylist()) + end
+
+    starts, step = range(0, len(frame) if frame.shape[1] else 0, CHUNK_ROWS), 4
+    for first in range(0, len(starts), step):  # A few chunks at a time, for memory.
+        some = [frame.iloc[start : start + CHUNK_ROWS] for start in starts[first : first + step]]
+        write("".join(on_every_core(lines, some)))
+    report_cut(sum(cuts))
 
 
 def _texts(column: pd.Series, decimal_comma: bool) -> pa.Array:

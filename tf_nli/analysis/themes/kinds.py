@@ -12,6 +12,7 @@ from tf_nli.analysis.themes import bank
 from tf_nli.analysis.themes.bank import Kind
 from tf_nli.analysis.themes.language import main_language
 from tf_nli.interfaces import Floats
+from tf_nli.parallel import one_thread_a_product
 from tf_nli.passages.framing import VERDICTS
 from tf_nli.passages.spelling import respelled
 from tf_nli.questions.combinations import Combination, Query
@@ -75,11 +76,10 @@ class KindClassifier:
     @cached_property
     def _fitted(self) -> Any:
         from sklearn.linear_model import LogisticRegression
-        from threadpoolctl import threadpool_limits
 
         kinds = [bank.KINDS.index(kind) for kind in self._known.values()]
         features = self._features(list(self._known))
-        with threadpool_limits(1):  # On so small a problem, threads only wait for each other.
+        with one_thread_a_product():
             return LogisticRegression(C=10, max_iter=300).fit(features, kinds)
 
     def _features(self, statements: Sequence[str]) -> Floats:

@@ -13,9 +13,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 from threadpoolctl import threadpool_limits
 
-from tf_nli.encoders.parallel import on_every_core
 from tf_nli.evaluation.senteval.tasks import SEED, Protocol
 from tf_nli.interfaces import Floats
+from tf_nli.parallel import on_every_core
 from tf_nli.progress import progress
 
 

@@ -1,11 +1,14 @@
 """Keeping every core busy."""
 
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+_limiting = threading.RLock()
 
 
 def cores() -> int:
@@ -13,6 +16,18 @@ def cores() -> int:
     import joblib
 
     return int(joblib.cpu_count())
+
+
+@contextmanager
+def one_thread_a_product() -> Iterator[None]:
+    """For small matrices, over which BLAS's own threads mostly wait for each other.
+
+    The limit is the whole process's, so callers take turns, or the last out would leave it set.
+    """
+    from threadpoolctl import threadpool_limits
+
+    with _limiting, threadpool_limits(1):
+        yield
 
 
 def on_every_core(function: Callable[[T], R], batches: Sequence[T]) -> list[R]:
