@@ -31,10 +31,12 @@ STUDENT = replace(
 )
 
 
-def deepen(student: Mapping[str, Any], earlier: Mapping[str, Any]) -> None:
-    """Gives a student's weights those of one with a layer fewer, and has its last do little."""
+def take_over(student: Mapping[str, Any], earlier: Mapping[str, Any]) -> None:
+    """Gives a student an earlier one's weights. If it has a layer more, that starts doing little."""
     for name, weight in earlier.items():
         student[name].assign(weight)
+    if len(student) == len(earlier):
+        return
     *_, below, top = dict.fromkeys(name.split("/")[0] for name in student if "block" in name)
     for part, neutral in (("gamma", 1.0), ("beta", 0.0)):
         student[f"{top}/contract_norm/{part}"].assign(earlier[f"{below}/contract_norm/{part}"])
@@ -48,9 +50,10 @@ def deepen(student: Mapping[str, Any], earlier: Mapping[str, Any]) -> None:
 def main() -> None:
     parser = recipe_parser(__doc__)
     parser.add_argument("--teacher", default="reviews")
-    parser.add_argument("--start", type=Path, help="an earlier student, of two layers")
+    parser.add_argument("--start", type=Path, help="an earlier student, of two or three layers")
     parser.add_argument("--steps", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--learning-rate", type=float, default=STUDENT.learning_rate)
     args = parser.parse_args()
     prefer_onednn(STUDENT)
 
@@ -61,7 +64,8 @@ def main() -> None:
     from tf_nli.training.loop import Loop
     from tf_nli.training.setup import Run
 
-    settings = replace(STUDENT, minutes=args.minutes, precision=args.precision, seed=args.seed)
+    chosen = ("minutes", "precision", "seed", "learning_rate")
+    settings = replace(STUDENT, **{name: getattr(args, name) for name in chosen})
     (mix, anchor), teacher = prepared(args), tf_nli.load(args.teacher)
 
     class TaughtFeed(Feed):
@@ -91,7 +95,7 @@ def main() -> None:
     encoder = model.runner.encoder
     assert encoder.tokenizer
     if args.start:
-        deepen(encoder.named_weights(), load_model(args.start)[0].encoder.named_weights())
+        take_over(encoder.named_weights(), load_model(args.start)[0].encoder.named_weights())
     step = TaughtStep(encoder, model.head, settings, run.devices)
     feed = TaughtFeed(mix, encoder.tokenizer, anchor, args.steps, LOWERED)
     Loop(step, feed, settings, run.devices, checkpoint=checkpoint).run()

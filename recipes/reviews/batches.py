@@ -8,14 +8,14 @@ from typing import Literal
 from recipes.reviews.claims import ClaimGroups
 from recipes.reviews.domains import CONTRADICTS, ENTAILS, SILENT, Domain, Opinion, Row, Sentence
 from recipes.reviews.fragments import fragment_rows
-from recipes.reviews.joining import joined_rows
+from recipes.reviews.joining import conjoined_rows, joined_rows
 from recipes.reviews.label_sets import LabelSet
 from recipes.reviews.sources import Sources
 from tf_nli.interfaces import Floats
 
 Ingredient = Literal["real", "judged", "surveys", "sets", "domains", "statements", "anchor"]
 REAL, STATEMENTS, SET_TEXTS, JUDGED_TEXTS, CODED_TEXTS, SENTENCES = 12, 12, 18, 9, 12, 12
-JUDGED_GROUPS, JOINED, CONTRASTS, GENERAL = 2, 2, 8, 2
+JUDGED_GROUPS, SURVEYS, JOINED, CONTRASTS, GENERAL = 2, 3, 2, 8, 2
 PUBLIC_SHARE, DEBATE_SHARE = 0.4, 0.25
 SILENT_WEIGHT = 0.4  # Nearly all of a domain's pairs are silent. Calibration sets the bias anew.
 RUN_ON_SHARE = 0.25  # Of joined sentences: no mark shows where a clause ends.
@@ -59,13 +59,11 @@ class Mixture:
         rows = self._kept("real", self._real.rows(REAL, rng))
         for judged in rng.sample(sources.judged, JUDGED_GROUPS):
             rows += self._kept("judged", judged.rows(JUDGED_TEXTS, rng))
-        coded: dict[Ingredient, list[LabelSet]] = {
-            "judged": sources.coded,
-            "surveys": sources.surveys,
-        }
-        for kind, sets in coded.items():
+        coded: list[tuple[Ingredient, list[LabelSet]]] = [("judged", sources.coded)]
+        for kind, sets in coded + [("surveys", sources.surveys)] * SURVEYS:
             own = list(rng.choice(sets).rows(CODED_TEXTS, rng))
-            rows += self._kept(kind, chain(own, joined_rows(own, JOINED, rng)))
+            made = chain(joined_rows(own, JOINED, rng), conjoined_rows(own, rng))
+            rows += self._kept(kind, chain(own, made))
         if step % 2:
             debate = rng.random() < DEBATE_SHARE
             sets = [each for each in sources.sets if each.name.startswith("debate") == debate]

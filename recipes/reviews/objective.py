@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from recipes.reviews.batches import Mixture
-from recipes.reviews.joining import clauses_of
+from recipes.reviews.joining import clauses_of, conjunction
 from tf_nli.backend import tf
 from tf_nli.encoders.tokenizers import Tokenizer, pad
 from tf_nli.interfaces import Floats
@@ -69,13 +69,16 @@ class Feed(Batches):
             np.unique(np.array(texts, object), return_inverse=True) for texts in sides
         )
         clauses = [self._clauses(text, rng) for text in premises]
-        passages, typed = list(map("\n".join, clauses)), [self._retyped(c, rng) for c in claims]
+        passages, twofold = list(map("\n".join, clauses)), np.array(["\n" in c for c in claims])
+        worded = (("\n" in c and conjunction(c.split("\n"))) or c for c in claims)
+        typed = [self._retyped(claim, rng) for claim in worded]
         ids, spans = self._tokenizer.join_clauses(clauses)
         counts = vector_counts(passages)
         own, vectors = np.cumsum(counts) - counts, vector_positions(counts, left)
         rows = np.repeat(np.arange(len(left)), counts[left])
         draws = np.array([rng.random() if count > 1 else 0.5 for count in counts])[left[rows]]
         used = np.where(np.isin(vectors, own), draws > CLAUSES_ONLY, draws < 1 - WHOLE_ONLY)
+        used |= twofold[right[rows]]  # No one clause may hold both halves.
         known = [np.flatnonzero([t in self._teacher for t in side]) for side in (premises, claims)]
         width = len(next(iter(self._teacher.values())))
         u, v = (
