@@ -20,7 +20,6 @@ from tf_nli.training.setup import Run
         ({"fine_tune": 4}, "dense", (1e-4, 1e-3)),
         ({"encoder": "bilstm-max"}, "dense", (2e-3, 2e-3)),
         ({}, "bilinear", (1e-4, 1e-4)),
-        ({"model": "reviews", "fine_tune": 4}, "dense", (1e-4, 1e-4)),
         ({"encoder": "bilstm-max", "defaults": "thesis"}, "dense", (1e-4, 1e-4)),
         ({"fine_tune": 4, "learning_rate": 3e-5}, "dense", (3e-5, 3e-5)),
         ({"fine_tune": 4, "head_learning_rate": 5e-3}, "dense", (1e-4, 5e-3)),
@@ -29,6 +28,14 @@ from tf_nli.training.setup import Run
 def test_the_rates_suit_the_run(given, kind, rates):
     chosen = with_rates(resolved(Settings(**given)), kind)
     assert (chosen.rate, chosen.head_learning_rate or chosen.rate) == rates
+
+
+@pytest.mark.parametrize(("head", "rate"), [(None, 1e-4), ("dense", 1e-4), ("conv", 1e-3)])
+def test_a_saved_head_goes_slowly_even_if_it_is_named(head, rate, tiny_checkpoint, tmp_path):
+    train(toy_pairs(), tmp_path / "first", Settings(encoder=str(tiny_checkpoint), epochs=1))
+    given = resolved(Settings(model=str(tmp_path / "first"), head=head, fine_tune=1))
+    chosen = Run(given, tmp_path / "second").settings
+    assert (chosen.head_learning_rate or chosen.rate) == rate
 
 
 def test_options_that_are_given_stand():

@@ -117,7 +117,7 @@ class Candidates:
             runner, saved = self._start(replace(settings, head=None, head_options={}))
             # After the encoder, whose loading draws random numbers only the first time.
             keras.utils.set_random_seed(settings.seed)
-            if saved and keeps_head(settings, saved):
+            if saved and keeps_head(settings, saved.kind):
                 head, new = saved.copy(), False
             else:
                 kind = settings.head or (saved.kind if saved else "dense")

@@ -18,9 +18,8 @@ _FROZEN_OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
-def with_rates(settings: Settings, kind: str) -> Settings:
+def with_rates(settings: Settings, kind: str, saved_head: bool = False) -> Settings:
     """A given `learning_rate` stands, for the head too. A saved head is not new, so goes slowly."""
-    saved_head = settings.model and not (settings.head or settings.head_options)
     if settings.learning_rate or settings.defaults == "thesis" or saved_head:
         return settings
     # Each of its entries adds to one score, so on pretrained vectors a step moves that very far.

@@ -56,7 +56,8 @@ class Run:
     ) -> None:
         if follows_thesis(folder / CHECKPOINT):
             settings = replace(settings, defaults="thesis")
-        self.settings = with_rates(settings, head_name(settings))
+        kept = keeps_head(settings, _saved_kind(settings))
+        self.settings = with_rates(settings, head_name(settings), kept)
         self.folder, self.index = folder, index
         self.devices = connect(settings.devices)
         check_writable(folder)
@@ -106,21 +107,25 @@ def starting_model(settings: Settings) -> tuple[Runner, Head | None]:
     dtype = settings.precision if settings.fine_tune else None
     if settings.model:
         runner, head = load_model(model_folder(settings.model), dtype)
-        return runner, head if keeps_head(settings, head) else None
+        return runner, head if keeps_head(settings, head.kind) else None
     source = find_source(settings.encoder or "minilm", settings.encoder_options)
     if source.kind == COMPOSED:
         keras.utils.set_random_seed(settings.seed)
     return Runner(load_encoder(source, dtype)), None
 
 
-def keeps_head(settings: Settings, saved: Head) -> bool:
-    return settings.head in (None, saved.kind) and not settings.head_options
+def keeps_head(settings: Settings, saved: str | None) -> bool:
+    """`saved` is the kind of the starting model's head, if the run starts from a model."""
+    return bool(saved) and settings.head in (None, saved) and not settings.head_options
+
+
+def _saved_kind(settings: Settings) -> str | None:
+    return read_manifest(model_folder(settings.model)).head["kind"] if settings.model else None
 
 
 def head_name(settings: Settings) -> str:
     """The head that the settings ask for, its options checked before any slow work."""
-    saved = settings.model and read_manifest(model_folder(settings.model)).head["kind"]
-    name = settings.head or saved or "dense"
+    name = settings.head or _saved_kind(settings) or "dense"
     configure(head_kind(name).options, settings.head_options, f"the {name} head")
     return str(name)
 
