@@ -68,14 +68,15 @@ def main() -> None:
         rows = [[name, *precisions(folder, args.data, **keys)] for name, keys in READINGS.items()]
         publish("reading", HEADER, rows)
         return
+    rows = []
     for name, kinds in LEFT_OUT.items():
         folder = args.training / "-".join(("run", *kinds))
         if not (folder / "model.json").exists():
             flags = [f"--steps={STEPS}", *(f"--without={kind}" for kind in kinds), *recipe_flags]
             recipe = [sys.executable, "-m", "recipes.reviews", args.data, folder, *flags]
             subprocess.run(recipe, check=True)
-        found = precisions(folder, args.data, clauses=True, length=0.5)
-        publish("training data", HEADER, [[name, *found]], write=False)
+        rows.append([name, *precisions(folder, args.data, clauses=True, length=0.5)])
+    publish("training data", HEADER, rows)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ import tf_nli
 from benchmarks.publishing import publish_wait
 from recipes.data_files import column, sentences
 
+BOTH_INDEX = 5000  # Rows that the earlier release really encodes too, since it is slow.
 # Each of these runs in either release.
 COMMAND = """
 import atexit, sys
@@ -79,7 +80,7 @@ def main() -> None:
     parser.add_argument("--earlier", type=Path, help="a checkout of another release")
     parser.add_argument("--stand-in", action="store_true", help="do not time our encoding")
     parser.add_argument("--rows", type=int, default=100_000)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
     source, answers = args.work / "rows.csv", args.work / "answers.csv"
@@ -96,6 +97,15 @@ def main() -> None:
         if real:
             result = f"{seconds:.0f} s in {peak * 1024e-9:.2f} GB"
             publish_wait(f"Indexing {args.rows:,} real sentences", "question", result)
+    if args.earlier and not args.stand_in:
+        some, shorter = args.work / "some.csv", args.work / "index-some"
+        pd.read_csv(source).sample(BOTH_INDEX, random_state=0).to_csv(some, index=False)
+        took = []
+        for checkout in releases.values():
+            shutil.rmtree(shorter, ignore_errors=True)
+            took.append(run(checkout, COMMAND, "index", some, "--index", shorter)[0])
+        result = "{:.0f} s; release 0.1.0 takes {:.0f}".format(*took)
+        publish_wait(f"Indexing {BOTH_INDEX:,} of them", "question", result)
     times: dict[str, list[tuple[float, float]]] = {name: [] for name in releases}
     for number in range(args.rounds):
         for name, checkout in releases.items():

@@ -69,6 +69,7 @@ def test_chunks_bound_what_the_head_sees(monkeypatch):
             return super().compare(premises, hypotheses)
 
     monkeypatch.setattr(scorer, "CHUNK", 3)
+    monkeypatch.setattr(scorer, "CHUNKS_A_TASK", 1)
     chunked = Corpus(Watched(), REVIEWS).query("camera pulita").probabilities()
     np.testing.assert_array_equal(chunked, whole)
     assert sizes == [3, 1]
