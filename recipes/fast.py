@@ -32,7 +32,7 @@ STUDENT = replace(
 
 
 def take_over(student: Mapping[str, Any], earlier: Mapping[str, Any]) -> None:
-    """Gives a student an earlier one's weights. If it has a layer more, that starts doing little."""
+    """Gives a student an earlier one's weights. A layer more starts by doing little."""
     for name, weight in earlier.items():
         student[name].assign(weight)
     if len(student) == len(earlier):

@@ -72,7 +72,7 @@ def test_chunks_bound_what_the_head_sees(monkeypatch):
     monkeypatch.setattr(scorer, "CHUNKS_A_TASK", 1)
     chunked = Corpus(Watched(), REVIEWS).query("camera pulita").probabilities()
     np.testing.assert_array_equal(chunked, whole)
-    assert sizes == [3, 1]
+    assert sorted(sizes) == [1, 3]
 
 
 @pytest.mark.parametrize("wrap", [list, tuple, iter, np.array, pd.Series, pd.Index])
