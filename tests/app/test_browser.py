@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import time
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -236,15 +237,24 @@ def test_two_tabs_across_a_restart(visitor, serve):
         expect(old.theme("Siamo arrivati")).to_be_visible()
 
 
-def test_themes_come_from_a_sample_while_it_reads(visitor, model, monkeypatch):
-    her, reviews = visitor(), hotel_reviews(240)
-    reviews["recensione"] += [f" Stanza {i} in attesa" for i in range(240)]
+@contextmanager
+def held_at_30_rows(her, model, monkeypatch, word):
+    """Of 240, which the shared index lacks if no other test uses that word."""
+    reviews = hotel_reviews(240)
+    reviews["recensione"] += [f" {word} {i} in attesa" for i in range(240)]
+    monkeypatch.setattr(indexing, "FIRST_ROWS", 30)
+    monkeypatch.setattr(indexing, "GROWTH", 8)
     model.gate.clear()
     try:
-        monkeypatch.setattr(indexing, "FIRST_ROWS", 30)
-        monkeypatch.setattr(indexing, "GROWTH", 8)
         her.upload(reviews)
         her.sees("#progress", "from 30 rows in 240")
+        yield
+    finally:
+        model.gate.set()
+
+
+def test_themes_come_from_a_sample_while_it_reads(visitor, model, monkeypatch):
+    with held_at_30_rows(her := visitor(), model, monkeypatch, "Stanza"):
         her.open(DIRTY)
         expect(her["#start-check"]).to_be_disabled()
         her.back()
@@ -253,27 +263,19 @@ def test_themes_come_from_a_sample_while_it_reads(visitor, model, monkeypatch):
         her.sees("#progress", "Stopped")
         assert her.download("#report").name == "report-sample-30.html"
         her.press("Go on reading")
-    finally:
-        model.gate.set()
     her.sees("#base", "Reviews: 240")
     expect(her["#progress"]).to_be_hidden()
 
 
 def test_a_late_reply_that_says_stopped_does_not_end_the_reading(visitor, model, monkeypatch):
-    her, reviews, held = visitor(), hotel_reviews(240), []
-    reviews["recensione"] += [f" Letto {i} in attesa" for i in range(240)]
+    held = []
 
     def hold_the_first_look(route):
         if held or "run" in route.request.post_data_json:
             return route.continue_()
         return held.append(route)
 
-    model.gate.clear()
-    try:
-        monkeypatch.setattr(indexing, "FIRST_ROWS", 30)
-        monkeypatch.setattr(indexing, "GROWTH", 8)
-        her.upload(reviews)
-        her.sees("#progress", "from 30 rows in 240")
+    with held_at_30_rows(her := visitor(), model, monkeypatch, "Letto"):
         her.page.route("**/api/progress", hold_the_first_look)
         while not held:
             her.page.wait_for_timeout(50)
@@ -283,8 +285,6 @@ def test_a_late_reply_that_says_stopped_does_not_end_the_reading(visitor, model,
         her.press("Go on reading")
         her.sees("#pause", "Stop")
         held[0].fulfill(response=stopped)
-    finally:
-        model.gate.set()
     her.sees("#base", "Reviews: 240")
 
 
