@@ -53,7 +53,6 @@ def main() -> None:
     parser.add_argument("--start", type=Path, help="an earlier student, of two or three layers")
     parser.add_argument("--steps", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=100)
-    parser.add_argument("--learning-rate", type=float, default=STUDENT.learning_rate)
     args = parser.parse_args()
     prefer_onednn(STUDENT)
 
@@ -64,8 +63,7 @@ def main() -> None:
     from tf_nli.training.loop import Loop
     from tf_nli.training.setup import Run
 
-    chosen = ("minutes", "precision", "seed", "learning_rate")
-    settings = replace(STUDENT, **{name: getattr(args, name) for name in chosen})
+    settings = replace(STUDENT, minutes=args.minutes, precision=args.precision, seed=args.seed)
     (mix, anchor), teacher = prepared(args), tf_nli.load(args.teacher)
 
     class TaughtFeed(Feed):

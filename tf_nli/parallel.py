@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -39,3 +39,9 @@ def on_every_core(function: Callable[[T], R], batches: Sequence[T]) -> list[R]:
         return list(pool.map(function, batches))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def products_on_every_core(function: Callable[[T], R], batches: Sequence[T]) -> list[R]:
+    """The same for work in BLAS, which keeps its own threads only if there is one batch."""
+    with one_thread_a_product() if len(batches) > 1 else nullcontext():
+        return on_every_core(function, batches)

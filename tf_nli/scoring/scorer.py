@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +11,7 @@ from tf_nli.classes import NEUTRAL
 from tf_nli.errors import UserError
 from tf_nli.index.sources import VectorSource
 from tf_nli.interfaces import Floats, VectorModel
-from tf_nli.parallel import on_every_core, one_thread_a_product
+from tf_nli.parallel import products_on_every_core
 from tf_nli.passages.spelling import respelled
 from tf_nli.scoring import numpy_ops
 from tf_nli.scoring.decision import CERTAIN
@@ -70,8 +69,7 @@ class Scorer:
             lexical = aside.submit(lambda: self._words and self._words.cosines(wording))
             hypothesis = self.hypothesis(wording)
             tasks = [starts[i : i + CHUNKS_A_TASK] for i in range(0, len(starts), CHUNKS_A_TASK)]
-            with one_thread_a_product() if tasks[1:] else nullcontext():
-                on_every_core(compare, tasks)
+            products_on_every_core(compare, tasks)
         if (cosines := lexical.result()) is not None:
             scores[:-1] = with_overlap(numpy_ops, scores[:-1], cosines, self.model.reading.overlap)
         scores[-1] = CERTAIN[NEUTRAL]

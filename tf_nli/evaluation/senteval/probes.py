@@ -1,7 +1,7 @@
 """Logistic regressions on frozen vectors, with the penalty never chosen on the rows scored."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -11,11 +11,10 @@ from scipy import stats
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
-from threadpoolctl import threadpool_limits
 
 from tf_nli.evaluation.senteval.tasks import SEED, Protocol
 from tf_nli.interfaces import Floats
-from tf_nli.parallel import on_every_core
+from tf_nli.parallel import products_on_every_core
 from tf_nli.progress import progress
 
 
@@ -49,12 +48,6 @@ def bounded_iterations() -> Iterator[None]:
         yield
 
 
-def _each(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
-    """Whole fits spread over cores better than the matrix products inside one."""
-    with threadpool_limits(1 if len(items) > 1 else None):
-        return on_every_core(function, items)
-
-
 def _fit(train: Examples, penalty: float, protocol: Protocol, weights: Any = None) -> Any:
     return LogisticRegression(C=penalty, max_iter=protocol.iterations).fit(*train, weights)
 
@@ -71,7 +64,9 @@ def _cross_validated(
         return _fit(train.take(fitted), penalty, protocol).score(*train.take(held))
 
     folds = _folds(train, protocol)[: protocol.trials]
-    scores = _each(trial, [(penalty, fold) for penalty in penalties for fold in folds])
+    scores = products_on_every_core(
+        trial, [(penalty, fold) for penalty in penalties for fold in folds]
+    )
     means = np.reshape(scores, (len(penalties), -1)).mean(axis=1)
     probe = _fit(train, penalties[means.argmax()], protocol)
     return Outcome(float(means.max()), probe.predict(test))
@@ -82,7 +77,9 @@ def classify(
 ) -> Outcome:
     """Chooses on the dev split; or on folds of train; or, with no split, on folds within folds."""
     if "dev" in splits:
-        probes = _each(lambda penalty: _fit(splits["train"], penalty, protocol), penalties)
+        probes = products_on_every_core(
+            lambda penalty: _fit(splits["train"], penalty, protocol), penalties
+        )
         scores = [probe.score(*splits["dev"]) for probe in probes]
         return Outcome(max(scores), probes[np.argmax(scores)].predict(splits["test"].features))
     if "train" in splits:
@@ -110,7 +107,9 @@ def relate(
     shares = 1 - np.abs(scores[:, None] - np.arange(1, 6))
     rows, levels = np.nonzero(shares > 0)
     train = Examples(features[rows], levels + 1)
-    probes = _each(lambda penalty: _fit(train, penalty, protocol, shares[rows, levels]), penalties)
+    probes = products_on_every_core(
+        lambda penalty: _fit(train, penalty, protocol, shares[rows, levels]), penalties
+    )
 
     def expected(probe: Any, split: str) -> NDArray[Any]:
         return probe.predict_proba(splits[split].features) @ probe.classes_
